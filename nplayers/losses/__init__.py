@@ -1,0 +1,32 @@
+"""Four ways to turn hidden vectors h and target ids into a loss. All are called alike:
+
+    loss.forward(h, targets, candidates=None, weights=None)
+
+    one target a row       h: (..., H)      targets: (...)      weights: (...) or None
+    a tile of targets      h: (..., T, H)   targets: (..., M)   weights: (..., T, M)
+
+On a tile, weights[t, m] says how much the pair (row t, target m) counts; 0 is no pair.
+The loss is the weighted mean over the pairs. Only the two sampled losses use candidates.
+"""
+
+from nplayers.losses.hierarchical import HierarchicalSoftmaxWithLoss, HuffmanTree
+from nplayers.losses.negative_sampling import NegativeSamplingLoss
+from nplayers.losses.sampled_softmax import SampledSoftmaxWithLoss
+from nplayers.losses.softmax import FullSoftmaxWithLoss, SoftmaxWithLoss
+
+Loss = (
+    SampledSoftmaxWithLoss
+    | NegativeSamplingLoss
+    | HierarchicalSoftmaxWithLoss
+    | FullSoftmaxWithLoss
+)
+
+__all__ = [
+    "FullSoftmaxWithLoss",
+    "HierarchicalSoftmaxWithLoss",
+    "HuffmanTree",
+    "Loss",
+    "NegativeSamplingLoss",
+    "SampledSoftmaxWithLoss",
+    "SoftmaxWithLoss",
+]

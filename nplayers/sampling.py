@@ -1,0 +1,69 @@
+"""Samplers draw the K candidates that a sampled loss scores in place of all V ids."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nplayers.contract import Floats, Ids, InputError
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """K different ids for a whole batch, and the number of draws that it took to find them."""
+
+    ids: Ids
+    tries: int
+
+
+Candidates = Ids | Distinct
+
+
+class Sampler:
+    """Draws id i with probability q[i], `size` ids at a time."""
+
+    def __init__(self, q: Floats, size: int, rng: np.random.Generator | None = None) -> None:
+        if size < 1:
+            raise InputError(f"a sampler needs at least 1 candidate, not {size}")
+        self.q, self.size, self.rng = q / q.sum(), size, np.random.default_rng(rng)
+        self.edges = np.cumsum(self.q)[:-1]
+
+    def draw(self, *groups: int, rng: np.random.Generator | None = None) -> Ids:
+        """Independent draws, so an id may come twice. Shape: (*groups, K)."""
+        return self.edges.searchsorted((rng or self.rng).random((*groups, self.size)), "right")
+
+    def draw_distinct(self, rng: np.random.Generator | None = None) -> Distinct:
+        """Draw until K different ids have come up, as TensorFlow's samplers do."""
+        if self.size > len(self.q):
+            raise InputError(f"cannot draw {self.size} different candidates of {len(self.q)} ids")
+        found: dict[int, None] = {}
+        tries = 0
+        while True:
+            for candidate in self.draw(2, rng=rng).ravel().tolist():
+                found[candidate] = None
+                tries += 1
+                if len(found) == self.size:
+                    return Distinct(np.array(list(found)), tries)
+
+    def log_expected_count(self, ids: Ids, tries: int | None = None) -> Floats:
+        """log Q, where Q is how often each of `ids` is expected among the candidates.
+
+        Q = K q for independent draws; 1 - (1 - q)^tries if repeats were thrown away.
+        """
+        q = self.q[ids]
+        if tries is None or tries == self.size:
+            return np.log(self.size * q)
+        return np.log(-np.expm1(tries * np.log1p(-q)))
+
+
+class UnigramSampler(Sampler):
+    """q ∝ count^0.75, word2vec's choice: rare ids come up more often than in the data."""
+
+    def __init__(self, counts: Ids, size: int, rng: np.random.Generator | None = None) -> None:
+        super().__init__(np.asarray(counts, np.float64) ** 0.75, size, rng)
+
+
+class LogUniformSampler(Sampler):
+    """q[i] ∝ log((i + 2) / (i + 1)): Zipf's law, for ids that are in order of falling count."""
+
+    def __init__(self, ids: int, size: int, rng: np.random.Generator | None = None) -> None:
+        super().__init__(np.log1p(1 / np.arange(1, ids + 1)), size, rng)

@@ -1,0 +1,227 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from nplayers import Callback, InputError
+from nplayers.checkpoint import Checkpoint
+from word2vec import Run, WordVectors, train
+from word2vec.folder import FILES
+from word2vec.settings import TUNINGS
+
+
+def contents(folder):
+    return {
+        path.name: (path.read_bytes(), path.stat().st_mtime_ns) for path in Path(folder).iterdir()
+    }
+
+
+def outcome(folder):
+    """The vectors and the history, without its seconds."""
+    rows = [line.split(",")[:5] for line in Path(folder, "loss.csv").read_text().splitlines()]
+    return Path(folder, "vectors.bin").read_bytes(), rows
+
+
+def assert_learned(vectors, topics):
+    for topic in topics:
+        for word in topic:
+            assert {near for near, _ in vectors.most_similar(word, topn=5)} == set(topic) - {word}
+
+
+def press_ctrl_c_at(step):
+    class Press(Callback):
+        def on_step(self, trainer):
+            if trainer.position.step == step:
+                signal.raise_signal(signal.SIGINT)
+
+    return lambda run, corpus: Press()
+
+
+@pytest.mark.parametrize(("model", "loss"), TUNINGS)
+def test_every_model_and_loss_learns(model, loss, lines, topics):
+    run = train(iter(lines), model=model, loss=loss, epochs=4)  # read once, trained four times
+    assert_learned(run.vectors, topics)
+    assert run.history[-1]["epoch"] == 4 and run.history[-1]["running"] < run.history[0]["loss"]
+    assert {word for word, _ in run.predict("cat", 6)} == set(topics[0])
+    assert not os.listdir()
+
+
+@pytest.mark.parametrize("workers", [2, 8, 16])
+def test_workers_repeat_exactly_and_agree_with_one(lines, workers):
+    def matrix(n):
+        return train(lines, dim=8, epochs=2, batch=2048, workers=n).vectors.matrix
+
+    assert_array_equal(matrix(workers), matrix(workers))
+    assert_allclose(matrix(workers), matrix(1), atol=1e-3)
+
+
+def test_the_command_reports_and_writes(cli, corpus, topics):
+    result = cli("train", corpus, "--dim", 8, "--epochs", 3)
+    assert result.status == 0 and "red -> " in result.out and "\r" not in result.err
+    for expected in ("18 distinct", "epochs 3", "sample ", "batch ", "words/s", "loss "):
+        assert expected in result.err
+    assert sorted(os.listdir("runs/corpus-1")) == sorted(FILES)
+    assert Path("runs/corpus-1/loss.csv").read_text().startswith("step,epoch,loss,")
+    vectors = WordVectors.load("runs/corpus-1")
+    assert Path("runs/corpus-1/vocabulary.txt").read_text().split() == vectors.words
+    assert_array_equal(Run.load("runs/corpus-1").vectors.matrix, vectors.matrix)
+    assert_learned(vectors, topics)
+
+
+def test_an_earlier_run_is_kept_unless_told(cli, corpus):
+    quick = ("train", corpus, "--epochs", 1)
+    assert cli(*quick).status == cli(*quick).status == 0 and Path("runs/corpus-2").is_dir()
+    before = contents("runs/corpus-1")
+    assert "--overwrite" in cli.refuses(*quick, "--out", "runs/corpus-1")
+    assert cli("train", corpus, "--out", "runs/corpus-1", "--resume").status == 0
+    assert contents("runs/corpus-1") == before
+    assert cli(*quick, "--out", "runs/corpus-1", "--overwrite", "--dim", 3).status == 0
+    assert WordVectors.load("runs/corpus-1").matrix.shape == (18, 3)
+
+
+@pytest.mark.parametrize(
+    "option", ["dim", "window", "epochs", "candidates", "batch", "workers", "lr"]
+)
+@pytest.mark.parametrize("value", ["0", "-1", "nan", "inf", "x"])
+def test_impossible_settings_are_refused_before_the_corpus_is_read(cli, option, value):
+    assert f"--{option}" in cli.refuses("train", "missing.txt", f"--{option}={value}")
+
+
+def test_an_unwritable_folder_is_refused_before_the_corpus_is_read(cli, corpus):
+    assert "cannot write" in cli.refuses("train", "missing.txt", "--out", f"{corpus}/run")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (None, [], "no such file"),
+        ("", [], "no words"),
+        (" \n.\n", [], "no words"),
+        ("two words", [], "--min-count"),
+        ("echo " * 99, [], "--min-count"),
+        ("one\nword\n" * 9, [], "--join-lines"),
+        ("a b " * 9, ["--sample", "1e-12"], "--sample"),
+    ],
+)
+def test_corpora_with_nothing_to_learn(cli, text, options, message):
+    if text is not None:
+        Path("text.txt").write_text(text)
+    result = cli("train", "text.txt", *options)
+    assert result.status == 1 and message in result.err.splitlines()[-1]
+    assert not Path("runs").exists()
+
+
+def test_two_words_seen_once_train_with_more_candidates_than_words():
+    run = train([["two", "words"]], min_count=1)
+    assert run.history[-1]["loss"] < 0.5 * run.history[0]["loss"]
+
+
+def test_jobs_too_large_are_refused(lines, monkeypatch):
+    monkeypatch.setattr("word2vec.settings.MOST_SCORES", 10_000)
+    with pytest.raises(InputError, match="--loss sampled-softmax"):
+        train(lines, loss="softmax")
+    monkeypatch.setattr("word2vec.settings._memory", lambda: 1e6)
+    with pytest.raises(InputError, match="lower --dim"):
+        train(lines, dim=10_000)
+
+
+def test_a_word_that_cannot_be_saved_is_refused_before_training():
+    with pytest.raises(InputError, match="'new york'"):
+        train([["new york", "paris"]] * 5, "run")
+    assert not os.listdir()
+
+
+@pytest.mark.parametrize("lr", ["1e30", "1000"])
+def test_a_rate_far_too_large(cli, corpus, lr):
+    result = cli("train", corpus, "--out", "run", "--lr", lr)
+    assert result.status == 1 and "at step" in result.err and "learning rate" in result.err
+    assert np.isfinite(Run.load("run").W_in).all() and not Path("run/vectors.bin").exists()
+
+
+def test_tied_counts_give_the_same_bytes_under_any_hash_seed():
+    Path("ties.txt").write_text("a b c d e f g h\n" * 5)
+    for seed in "12":
+        command = [sys.executable, "-m", "word2vec", "train", "ties.txt", "--out", seed]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    assert outcome("1") == outcome("2")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_stopped_and_resumed(lines, workers):
+    options = {"dim": 8, "epochs": 3, "batch": 256, "workers": workers}
+    last = train(lines, "whole", **options).history[-1]["step"]
+    for step in (1, last // 2, last):
+        with pytest.raises(KeyboardInterrupt):
+            train(lines, "parts", resume=True, watch=press_ctrl_c_at(step), **options)
+        assert Checkpoint("parts/checkpoint.npz").position.step == step
+    train(lines, "parts", resume=True)
+    assert outcome("parts") == outcome("whole")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no SIGKILL")
+def test_killed_again_and_again(corpus, rng):
+    options = {"dim": 8, "epochs": 40, "batch": 256, "workers": 2}
+    often = (
+        "from nplayers.checkpoint import SaveCheckpoints as S; S.__init__.__defaults__ = (0.01,)"
+    )
+    program = f"{often}; import word2vec; print(flush=True); word2vec.train('{corpus}', 'parts', resume=True, **{options})"
+    for delay in rng.uniform(0, 0.25, 6):
+        with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            time.sleep(delay)
+            process.kill()
+    train(corpus, "parts", resume=True, **options), train(corpus, "whole", **options)
+    assert outcome("parts") == outcome("whole")
+
+
+def test_only_epochs_may_grow(lines):
+    rates = []
+
+    class Watch(Callback):
+        def on_step(self, trainer):
+            rates.append(trainer.optimizer.lr)
+
+    first = train(lines, "run", dim=8, epochs=2, lr=0.2)
+    before = contents("run")
+    for source, options in ((lines[1:], {}), (lines, {"dim": 9}), (lines, {"epochs": 1})):
+        with pytest.raises(InputError, match="was trained"):
+            train(source, "run", resume=True, **options)
+    assert contents("run") == before
+    more = train(lines, "run", resume=True, epochs=3, watch=lambda *_: Watch())
+    assert more.history[: len(first.history)] == first.history and more.history[-1]["epoch"] == 3
+    assert rates[0] == 0.2 and rates[-1] < 0.02
+
+
+def test_a_full_disk_or_a_damaged_checkpoint_costs_nothing(cli, corpus, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    train(corpus, "run", epochs=1)
+    before, more = contents("run"), ("train", corpus, "--out", "run", "--resume", "--epochs", 2)
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space left" in cli.refuses(*more) and contents("run") == before
+    Path("run/checkpoint.npz").write_bytes(before["checkpoint.npz"][0][:-99])
+    before = contents("run")
+    assert "damaged" in cli.refuses(*more) and contents("run") == before
+
+
+def test_a_stored_run_of_format_1_opens_and_resumes(root):
+    stored = root / "tests/fixtures/run_format_1"
+    assert_allclose(Run.load(stored).vectors.matrix, WordVectors.load(stored).matrix, atol=1e-6)
+    Path("run").mkdir()
+    Path("run/checkpoint.npz").write_bytes((stored / "checkpoint.npz").read_bytes())
+    run = train([list("abcdabce")] * 5, "run", resume=True, epochs=3)
+    assert [row["epoch"] for row in run.history][-1] == 3 and run.history[0]["step"] == 1
+
+
+def test_scores_are_recorded_after_each_epoch(lines):
+    Path("=pairs.txt").write_text("cat dog 9\ncat red 1\none two 8\none cow 2\n")
+    run = train(lines, "run", epochs=2, evaluate=["=pairs.txt"])
+    assert [row["epoch"] for row in run.history if row.get("=pairs.txt", 0) > 0.5] == [1, 2]
+    assert Path("run/loss.csv").read_text().splitlines()[0].endswith(",'=pairs.txt")

@@ -1,0 +1,36 @@
+"""Word vectors from the layers of nplayers.
+
+A word travels through: sources, corpus, batches, models, training, vectors.
+"""
+
+from word2vec.corpus import Corpus, read_corpus
+from word2vec.datasets import download
+from word2vec.evaluation import evaluate
+from word2vec.models import CBOW, HiddenLayerCBOW, SimpleCBOW, SimpleSkipGram, SkipGram
+from word2vec.run import Run
+from word2vec.settings import Settings
+from word2vec.textbook import convert_one_hot, create_contexts_target, preprocess
+from word2vec.training import train
+from word2vec.vectors import UnknownWordError, WordVectors
+from word2vec.vocabulary import Vocabulary
+
+__all__ = [
+    "CBOW",
+    "Corpus",
+    "HiddenLayerCBOW",
+    "Run",
+    "Settings",
+    "SimpleCBOW",
+    "SimpleSkipGram",
+    "SkipGram",
+    "UnknownWordError",
+    "Vocabulary",
+    "WordVectors",
+    "convert_one_hot",
+    "create_contexts_target",
+    "download",
+    "evaluate",
+    "preprocess",
+    "read_corpus",
+    "train",
+]

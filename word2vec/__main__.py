@@ -1,0 +1,5 @@
+import sys
+
+from word2vec.cli import main
+
+sys.exit(main())

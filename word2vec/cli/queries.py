@@ -1,0 +1,134 @@
+"""The commands that ask vectors a question."""
+
+import json
+from typing import Any
+
+from nplayers import InputError
+from word2vec import Run, WordVectors
+from word2vec.cli.console import Args, Commands, Parser, add_command, show
+from word2vec.run import TABLES
+from word2vec.vectors import Ranking
+
+
+def add_commands(commands: Commands) -> None:
+    parser = _add_query(commands, "similar", similar)
+    parser.add_argument("words", nargs="+", metavar="WORD")
+    for flag, text in (("--plus", "add these words to each"), ("--minus", "take these from each")):
+        parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="WORD", help=text)
+    _add_ranking(parser)
+
+    parser = _add_query(commands, "analogy", analogy)
+    parser.add_argument("words", nargs="+", metavar="WORD", help="A B C, or A B A2 B2 ... C")
+    _add_ranking(parser)
+
+    _add_query(commands, "similarity", similarity).add_argument("words", nargs=2, metavar="WORD")
+    _add_query(commands, "odd-one-out", odd_one_out).add_argument(
+        "words", nargs="+", metavar="WORD"
+    )
+
+    parser = add_command(commands, "predict", predict)
+    parser.add_argument("run", metavar="DIR", help="a run's folder")
+    parser.add_argument("words", nargs="+", metavar="WORD")
+    parser.add_argument("--top", type=int, default=10, metavar="N", help="answers (default: 10)")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_vectors(parser: Parser) -> None:
+    parser.add_argument("vectors", metavar="VECTORS", help="a vector file or a run's folder")
+    group = parser.add_argument_group("reading VECTORS")
+    group.add_argument("--limit", type=int, metavar="N", help="only the first N words")
+    group.add_argument("--table", choices=TABLES, help="one of the model's own tables, from a run")
+    group.add_argument("--encoding", default="utf-8", help="of the files read (default: utf-8)")
+    group.add_argument(
+        "--errors",
+        choices=("strict", "replace"),
+        default="strict",
+        help="for a word with bad bytes",
+    )
+
+
+def load_vectors(args: Args) -> WordVectors:
+    if not args.table:
+        return WordVectors.load(args.vectors, args.limit, args.encoding, args.errors)
+    if args.limit is not None and args.limit < 1:
+        raise InputError(f"--limit must be at least 1, not {args.limit}")
+    table = Run.load(args.vectors).table(args.table)
+    return WordVectors(table.words[: args.limit], table.matrix[: args.limit])
+
+
+def _add_query(commands: Commands, name: str, action: Any) -> Parser:
+    parser = add_command(commands, name, action)
+    add_vectors(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def _add_ranking(parser: Parser) -> None:
+    parser.add_argument("--top", type=int, default=10, metavar="N", help="answers (default: 10)")
+    parser.add_argument(
+        "--method", choices=("add", "mul"), default="add", help="3CosAdd or 3CosMul"
+    )
+    parser.add_argument("--keep-inputs", action="store_true", help="let the words asked be answers")
+
+
+def _print(args: Args, ranking: Ranking) -> None:
+    if args.json:
+        print(json.dumps([{"word": word, "score": score} for word, score in ranking]))
+    else:
+        for word, score in ranking:
+            show(word, f"{score:.4f}")
+
+
+def similar(args: Args) -> None:
+    """The nearest words to each WORD, by cosine."""
+    vectors = load_vectors(args)
+    if args.plus or args.minus or args.keep_inputs or args.method != "add":
+        options = {"method": args.method, "keep_inputs": args.keep_inputs}
+        found = [
+            vectors.most_similar([w, *args.plus], args.minus, args.top, **options)
+            for w in args.words
+        ]
+    else:
+        found = vectors.neighbours(args.words, args.top)
+    rows = [(query, *pair) for query, near in zip(args.words, found, strict=True) for pair in near]
+    if args.json:
+        print(json.dumps([{"query": query, "word": word, "score": x} for query, word, x in rows]))
+    else:
+        for query, word, score in rows:
+            show(*[query] * (len(args.words) > 1), word, f"{score:.4f}")
+
+
+def analogy(args: Args) -> None:
+    """A is to B as C is to what? Several example pairs are averaged."""
+    *examples, word = args.words
+    if not examples or len(examples) % 2:
+        raise InputError("an analogy takes A B C, or more pairs and then one word: A B A2 B2 C")
+    if len(examples) > 2 and args.method == "mul":
+        raise InputError("--method mul takes one example pair")
+    vectors, pairs = load_vectors(args), list(zip(examples[::2], examples[1::2], strict=True))
+    if len(pairs) == 1:
+        _print(
+            args,
+            vectors.analogy(
+                examples[0], examples[1], word, args.top, args.method, args.keep_inputs
+            ),
+        )
+    else:
+        _print(args, vectors.relation(pairs, word, args.top, args.keep_inputs))
+
+
+def similarity(args: Args) -> None:
+    """The cosine of two words, from -1 to 1."""
+    score = load_vectors(args).similarity(*args.words)
+    print(json.dumps({"words": args.words, "score": score}) if args.json else f"{score:.4f}")
+
+
+def odd_one_out(args: Args) -> None:
+    """The word that fits the others least."""
+    word = load_vectors(args).odd_one_out(args.words)
+    show(json.dumps({"word": word}) if args.json else word)
+
+
+def predict(args: Args) -> None:
+    """What a run's model predicts around a centre (skip-gram) or amid a context (CBOW)."""
+    _print(args, Run.load(args.run).predict(args.words, args.top))

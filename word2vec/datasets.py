@@ -1,0 +1,133 @@
+"""Public data sets by name: downloaded once, checked by hash and kept in a cache folder."""
+
+import errno
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from nplayers import InputError
+from nplayers.files import PathLike, replacing
+
+TIMEOUT = 30  # seconds of silence
+Report = Callable[[str, int, int], None]  # the file's name, the bytes so far, all its bytes
+
+
+@dataclass(frozen=True)
+class Dataset:
+    file: str
+    size: int
+    sha256: str
+    urls: tuple[str, ...]
+
+
+_GITHUB = "https://raw.githubusercontent.com"
+_GENSIM = f"{_GITHUB}/piskvorky/gensim/4.4.0/gensim/test/test_data"
+_TED = "ted_en-20160408.xml"
+DATASETS = {
+    "text8": Dataset(
+        "text8.zip",
+        31_344_016,
+        "a6640522afe85d1963ad56c05b0ede0a0c000dddc9671758a6cc09b7a38e5232",
+        ("https://mattmahoney.net/dc/text8.zip", "https://data.deepai.org/text8.zip"),
+    ),
+    "ted": Dataset(
+        _TED,
+        74_533_638,
+        "e8bb7c195a54f3f95b11cbf3a828019c1ced196e5ee049d282fe0417fd39431a",
+        (
+            f"https://github.com/oxford-cs-deepnlp-2017/practical-1/blob/master/{_TED}?raw=true",
+            f"{_GITHUB}/GaoleMeng/RNN-and-FFNN-textClassification/master/{_TED}",
+        ),
+    ),
+    "questions-words": Dataset(
+        "questions-words.txt",
+        603_955,
+        "8c29b3332afc46f3fb8be04cb5297bf96f39aa7131272dff57869b4485b22a36",
+        (
+            f"{_GITHUB}/tmikolov/word2vec/master/questions-words.txt",
+            f"{_GENSIM}/questions-words.txt",
+        ),
+    ),
+    "wordsim353": Dataset(
+        "wordsim353.tsv",
+        7_186,
+        "f92a022fc2537793a15bc3a8c162ebcd74990e033a228bb6388cb71e4c0b1e1d",
+        (f"{_GENSIM}/wordsim353.tsv",),
+    ),
+    "simlex999": Dataset(
+        "simlex999.txt",
+        18_126,
+        "d5e0501971478a511430ee880bd0121e94ac701ba86d90544d83e6d2ba3db05d",
+        (f"{_GENSIM}/simlex999.txt",),
+    ),
+}
+
+
+def cache_folder() -> Path:
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "nplayers")
+    return Path(os.environ.get("NPLAYERS_CACHE") or usual)
+
+
+def locate(path: PathLike, report: Report | None = None) -> PathLike:
+    """`path` if it exists, or else the file of the data set that has that name."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"give either paths or token lists, not a mixture: {path!r:.40}")
+    if path == "-" or os.path.exists(path):
+        return path
+    if path in DATASETS:
+        return download(str(path), report)
+    raise FileNotFoundError(errno.ENOENT, "no such file, folder or data set", os.fspath(path))
+
+
+def download(name: str, report: Report | None = None) -> Path:
+    """The path of a data set in the cache, which is fetched first if it is not there."""
+    if name not in DATASETS:
+        raise InputError(f"no data set is called {name!r}; there are {', '.join(DATASETS)}")
+    dataset = DATASETS[name]
+    path, failures = cache_folder() / dataset.file, []
+    if path.exists():
+        return path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for url in dataset.urls:
+        try:
+            _fetch(url, dataset, path, report)
+            return path
+        except InputError as error:
+            failures.append(f"{url} {error}")
+    raise InputError(f"cannot download {name}: {'; '.join(failures)}. Save it by hand as {path}")
+
+
+def _fetch(url: str, dataset: Dataset, path: Path, report: Report | None) -> None:
+    import requests  # slow to import, and seldom needed
+    from requests.adapters import HTTPAdapter, Retry
+
+    retry = Retry(
+        total=3,
+        backoff_factor=0.25,
+        status_forcelist=(429, 500, 502, 503, 504),
+        raise_on_status=False,
+        respect_retry_after_header=False,  # which could ask for hours
+    )
+    digest, size = hashlib.sha256(), 0
+    with requests.Session() as session, replacing(path) as file:
+        session.mount(url.partition(":")[0] + "://", HTTPAdapter(max_retries=retry))
+        try:
+            with session.get(url, stream=True, timeout=TIMEOUT) as response:
+                if not response.ok:
+                    raise InputError(f"answered {response.status_code} {response.reason}")
+                for chunk in response.iter_content(1 << 16):
+                    size += len(chunk)
+                    if size > dataset.size:
+                        raise InputError(f"sent more than the {dataset.size:,} bytes expected")
+                    file.write(chunk)
+                    digest.update(chunk)
+                    if report:
+                        report(dataset.file, size, dataset.size)
+        except requests.exceptions.ChunkedEncodingError:
+            raise InputError("broke off before the end of the file") from None
+        except requests.RequestException as error:
+            raise InputError(f"did not answer ({type(error).__name__})") from None
+        if digest.hexdigest() != dataset.sha256:
+            raise InputError(f"sent {size:,} bytes that are not the file (wrong SHA-256)")

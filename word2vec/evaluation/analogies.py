@@ -1,0 +1,67 @@
+"""Analogy questions: four words a line, under `: section` lines."""
+
+from typing import Any
+
+import numpy as np
+
+from nplayers import InputError
+from word2vec.evaluation.common import Rows, Test, accuracy, fold
+from word2vec.run import Run
+from word2vec.vectors import WordVectors, unit_length
+
+
+class Analogies(Test):
+    """a b c d is right if d is the word nearest to b - a + c, those three left out.
+
+    Sections whose names begin with "gram" are syntactic, and the others semantic.
+    """
+
+    kind = "analogies"
+
+    def __init__(self, file: str, rows: Rows) -> None:
+        self.file, section = file, "questions"
+        self.sections: dict[str, list[list[str]]] = {}
+        start = next((line for line, cells in rows if cells[0].startswith(":")), 0)
+        for line, cells in rows:
+            words = [cell for cell in cells if cell]
+            if words[0].startswith(":"):
+                section = " ".join(words).lstrip(": ")
+            elif len(words) == 4:
+                self.sections.setdefault(section, []).append([fold(word) for word in words])
+            elif self.sections or line > max(start, rows[0][0]):  # else a title
+                raise InputError(
+                    f"{file}, line {line}: expected an analogy's four words (or in a file of "
+                    f"word pairs, two words and a score), not {' '.join(words)!r:.60}"
+                )
+        if not self.sections:
+            raise InputError(f"{file} holds no analogies (four words a line) and no word pairs")
+
+    def _score(
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+    ) -> dict[str, Any]:
+        counts = {}
+        for section, questions in self.sections.items():
+            known = [words for words in questions if all(map(ids.__contains__, words))]
+            asked = np.array([(ids[a][0], ids[b][0], ids[c][0]) for a, b, c, _ in known], np.intp)
+            answers = vectors.answer(
+                unit_length(vectors.matrix[asked.reshape(-1, 3)]),
+                signs=np.array([-1, 1, 1], np.float32),
+                left_out=[ids[a] + ids[b] + ids[c] for a, b, c, _ in known],
+                topn=1,
+                restrict=restrict,
+            )
+            right = sum(
+                fold(word) == words[3]
+                for words, best in zip(known, answers, strict=True)
+                for word, _ in best
+            )
+            counts[section] = right, len(known), len(questions)
+
+        def total(names: list[str]) -> dict[str, Any]:
+            return accuracy(*(sum(counts[name][i] for name in names) for i in range(3)))
+
+        return total(list(counts)) | {
+            "semantic": total([name for name in counts if not name.startswith("gram")]),
+            "syntactic": total([name for name in counts if name.startswith("gram")]),
+            "sections": {name: total([name]) for name in counts},
+        }

@@ -1,0 +1,64 @@
+"""What the three kinds of test share."""
+
+import math
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from nplayers import InputError
+from nplayers.history import STANDARD
+from word2vec.run import Run
+from word2vec.vectors import WordVectors
+
+RESTRICT = 300_000  # as in gensim, so that scores compare
+Rows = list[tuple[int, list[str]]]  # line numbers and cells
+
+
+class Test:
+    """Questions read from a file."""
+
+    kind: str
+    file: str
+
+    @property
+    def column(self) -> str:
+        """This test's name in a loss history."""
+        name = Path(self.file).name
+        return f"{name} score" if name.lower() in STANDARD else name
+
+    def score(
+        self, vectors: WordVectors, restrict: int = RESTRICT, run: Run | None = None
+    ) -> dict[str, Any]:
+        if restrict < 1:
+            raise InputError(f"--restrict must be at least 1, not {restrict}")
+        spellings: dict[str, list[int]] = defaultdict(list)
+        for i, word in enumerate(vectors.words[:restrict]):
+            spellings[fold(word)].append(i)
+        result = self._score(vectors, dict(spellings), restrict, run)
+        return {"file": self.file, "kind": self.kind} | result
+
+    def _score(
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+    ) -> dict[str, Any]:
+        """`ids` lists the spellings of each folded word; the first supplies its vector."""
+        raise NotImplementedError
+
+
+def fold(word: str) -> str:
+    """Tests ignore case, and how an accent or an apostrophe is typed."""
+    return unicodedata.normalize("NFC", word).upper().replace("’", "'")
+
+
+def number(cell: str) -> float | None:
+    """A cell's value, with a decimal point or comma, or None if it is not a finite number."""
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def accuracy(right: int, answered: int, total: int) -> dict[str, Any]:
+    score = right / answered if answered else None
+    return {"score": score, "correct": right, "answered": answered, "total": total}

@@ -1,0 +1,69 @@
+"""Word pairs with people's ratings of how alike they are."""
+
+from typing import Any
+
+import numpy as np
+
+from nplayers import InputError
+from nplayers.contract import Floats
+from word2vec.evaluation.common import Rows, Test, fold, number
+from word2vec.run import Run
+from word2vec.vectors import WordVectors, unit_length
+
+
+class WordPairs(Test):
+    """Spearman's correlation between the cosines and the ratings.
+
+    A row is two words, and its rating is the first number after them. Rows above the first
+    rating are titles, and a first column that counts the rows is ignored.
+    """
+
+    kind = "word pairs"
+
+    def __init__(self, file: str, rows: Rows) -> None:
+        self.file = file
+        self.pairs: list[tuple[str, str, float]] = []
+        start = next(i for i, (_, cells) in enumerate(rows) if _rating_column(cells, 2))
+        for line, cells in rows[:start]:
+            if len(cells) == len(rows[start][1]) and cells[-1][:1].isdigit():
+                raise InputError(f"{file}, line {line}: {cells[-1]!r} is not a number")
+        rows, sample = rows[start:], rows[start][1]
+        counted = all(row[0].isdigit() and number("".join(row[2:3])) is None for _, row in rows)
+        first = next(i for i, cell in enumerate(sample) if cell) + counted
+        column = _rating_column(sample, first + 2)
+        for line, cells in rows:
+            rating = number(cells[column]) if column and len(cells) == len(sample) else None
+            if rating is None or not (cells[first] and cells[first + 1]):
+                raise InputError(
+                    f"{file}, line {line}: expected two words and a score in {len(sample)} "
+                    f"columns, not {' | '.join(cells)!r:.60}"
+                )
+            self.pairs.append((fold(cells[first]), fold(cells[first + 1]), rating))
+
+    def _score(
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+    ) -> dict[str, Any]:
+        known = [(ids[a][0], ids[b][0], y) for a, b, y in self.pairs if a in ids and b in ids]
+        score = None
+        if known:
+            a, b, ratings = map(np.array, zip(*known, strict=True))
+            cosines = np.vecdot(unit_length(vectors.matrix[a]), unit_length(vectors.matrix[b]))
+            score = spearman(cosines, ratings)
+        return {"score": score, "answered": len(known), "total": len(self.pairs)}
+
+
+def _rating_column(cells: list[str], start: int) -> int | None:
+    return next((i for i in range(start, len(cells)) if number(cells[i]) is not None), None)
+
+
+def spearman(x: Floats, y: Floats) -> float | None:
+    """The correlation of the ranks, or None if either side has only one value."""
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return None
+    return float(np.corrcoef(_ranks(x), _ranks(y))[0, 1])
+
+
+def _ranks(x: Floats) -> Floats:
+    """Equal values share the mean of their ranks."""
+    _, which, counts = np.unique(x, return_inverse=True, return_counts=True)
+    return np.asarray(counts.cumsum() - (counts - 1) / 2)[which]
