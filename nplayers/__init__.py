@@ -7,11 +7,11 @@ from nplayers.contract import InputError, Layer, collect
 from nplayers.functions import log_softmax, sigmoid, softmax
 from nplayers.gradcheck import GradientError, check_gradients
 from nplayers.gradients import RowGradient, clip_gradients, merge_shared
+from nplayers.huffman import HuffmanTree
 from nplayers.layers import Affine, ContextConcat, ContextMean, Embedding, MatMul, ReLU, Scores
 from nplayers.losses import (
     FullSoftmaxWithLoss,
     HierarchicalSoftmaxWithLoss,
-    HuffmanTree,
     NegativeSamplingLoss,
     SampledSoftmaxWithLoss,
     SoftmaxWithLoss,

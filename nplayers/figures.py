@@ -21,7 +21,8 @@ class Picture(Figure):
     """A Figure that a notebook shows, and that leaves missing glyphs to `text_style`."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options | {"dpi": 120})
+        options["dpi"] = 120
+        super().__init__(*args, **options)
 
     def draw(self, renderer: Any) -> None:
         with without_glyph_warnings():

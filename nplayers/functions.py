@@ -7,9 +7,9 @@ from nplayers.contract import Floats
 
 def log_softmax(x: Floats) -> Floats:
     """log(exp(x) / Σ exp(x)) along the last axis. Shifting x by its maximum changes nothing."""
-    x = x - x.max(axis=-1, keepdims=True)
-    x -= np.log(np.exp(x).sum(axis=-1, keepdims=True))
-    return x
+    y: Floats = x - x.max(axis=-1, keepdims=True)
+    y -= np.log(np.exp(y).sum(axis=-1, keepdims=True))
+    return y
 
 
 def softmax(x: Floats) -> Floats:

@@ -82,7 +82,7 @@ def _compare(
         slopes[n] = (above - loss()) / (2 * NUDGE)
         x.flat[i] = kept
     claimed = claim.flat[probes]
-    n = np.abs(claimed - slopes).argmax()
+    n = int(np.abs(claimed - slopes).argmax())
     # Rounding leaves slopes about 1e-9 of the loss off, so tiny ones cannot set the scale.
     scale = max(np.abs(slopes).max(), np.abs(claimed).max(), 1e-4 * (abs(loss()) + 1))
     error = float(abs(claimed[n] - slopes[n]) / scale)

@@ -38,7 +38,7 @@ class RowGradient:
         return table
 
     def __mul__(self, other: Any) -> Floats:
-        return np.multiply(np.asarray(self), other)
+        return np.asarray(np.asarray(self) * other)
 
     __rmul__ = __mul__
 

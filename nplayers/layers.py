@@ -25,7 +25,8 @@ class MatMul:
 
     def forward(self, x: Floats) -> Floats:
         self.x = np.asarray(x, self.W.dtype)
-        return self.x @ self.W
+        y: Floats = self.x @ self.W
+        return y
 
     def backward(self, dy: Floats) -> Floats:
         D, H = self.W.shape
@@ -102,17 +103,17 @@ class ContextMean(Weightless):
     """
 
     def forward(self, x: Floats, weights: Floats | None = None) -> Floats:
-        self.C, self.A = x.shape[-2], None
+        self.plain, C = weights is None, x.shape[-2]
         if weights is None:
-            return np.add.reduce(x, axis=-2) / self.C
-        total = row_sums(weights)
-        self.A = np.asarray(weights / np.where(total > 0, total, 1), x.dtype)
-        return self.A @ x
+            self.A = np.full((1, C), 1 / C, x.dtype)
+        else:
+            total = row_sums(weights)
+            self.A = np.asarray(weights / np.where(total > 0, total, 1), x.dtype)
+        y: Floats = self.A @ x
+        return y[..., 0, :] if self.plain else y
 
     def backward(self, dy: Floats) -> Floats:
-        if self.A is None:
-            return (dy[..., None, :] / self.C).repeat(self.C, axis=-2)
-        return self.A.mT @ dy
+        return product(self.A.mT, dy[..., None, :] if self.plain else dy)
 
 
 class ContextConcat(Weightless):
@@ -147,7 +148,7 @@ class Scores:
     def forward(self, h: Floats, ids: Ids) -> Floats:
         self.U, self.shape = self.rows.forward(ids), h.shape
         self.h = np.asarray(h, self.U.dtype).reshape(*ids.shape[:-1], -1, h.shape[-1])
-        y = self.h @ self.U.mT
+        y: Floats = self.h @ self.U.mT
         if self.bias:
             y += self.bias.forward(ids)[..., None, :]
         return y.reshape(*h.shape[:-1], -1)

@@ -100,7 +100,8 @@ class Adagrad(Optimizer):
         per_row = self.per_row and g.ndim > 1
         squares = np.vecdot(g, g)[..., None] / g.shape[-1] if per_row else g * g
         state[0][rows] = a = state[0][rows] + squares
-        return g * (lr / np.sqrt(a))
+        step: Floats = g * (lr / np.sqrt(a))
+        return step
 
 
 class Adam(Optimizer):
@@ -128,14 +129,16 @@ class Adam(Optimizer):
 class LinearFall:
     """A schedule: from `lr` straight down to 0 at the first of `ends`, counted in epochs.
 
+    It stays at `lr` for the share `hold` of the way.
     Each further end starts a fresh fall, which is how a finished run is given more epochs.
     """
 
     lr: float
     ends: Sequence[float]
+    hold: float = 0.0
 
     def __call__(self, progress: float) -> float:
         for start, end in zip([0, *self.ends], self.ends, strict=False):
             if progress < end:
-                return self.lr * (end - progress) / (end - start)
+                return self.lr * min(1, (end - progress) / (end - start) / (1 - self.hold))
         return 0.0

@@ -50,9 +50,12 @@ class Sampler:
         Q = K q for independent draws; 1 - (1 - q)^tries if repeats were thrown away.
         """
         q = self.q[ids]
-        if tries is None or tries == self.size:
-            return np.log(self.size * q)
-        return np.log(-np.expm1(tries * np.log1p(-q)))
+        Q: Floats = (
+            self.size * q
+            if tries is None or tries == self.size
+            else -np.expm1(tries * np.log1p(-q))
+        )
+        return np.log(Q)
 
 
 class UnigramSampler(Sampler):

@@ -47,7 +47,7 @@ def _one_blas_thread() -> Iterator[None]:
     So ask the OpenBLAS in NumPy's wheels directly. Any other BLAS is left as it is.
     """
     try:
-        blas = ctypes.CDLL(np.linalg._umath_linalg.__file__)  # type: ignore[attr-defined]
+        blas = ctypes.CDLL(np.linalg._umath_linalg.__file__)
         before = blas.scipy_openblas_get_num_threads64_()
     except (AttributeError, OSError):
         yield

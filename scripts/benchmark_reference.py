@@ -36,7 +36,8 @@ def text8(args: Args) -> None:
         trainer.fit_stream(stream, eval_interval=10_000)
         ours = trainer.position.seconds
         print(
-            f"{kind.__name__}, {len(ready):,} steps: {ours:.1f} s, TensorFlow {theirs:.1f} s, {theirs / ours:.2f}x"
+            f"{kind.__name__}, {len(ready):,} steps: {ours:.1f} s, "
+            f"TensorFlow {theirs:.1f} s, {theirs / ours:.2f}x"
         )
         for row in trainer.history[1:]:
             mean = np.mean(losses[: int(row["step"])], dtype=np.float64)

@@ -33,7 +33,7 @@ def make_model(V: int, C: int, H: int, D: int, rng: np.random.Generator) -> Hidd
     """Embeddings are standard normal; weights and biases are uniform in ±1 / √inputs."""
 
     def uniform(inputs: int, *shape: int) -> Floats:
-        return (rng.uniform(-1, 1, shape) / inputs**0.5).astype(np.float32)
+        return np.asarray(rng.uniform(-1, 1, shape) / inputs**0.5, np.float32)
 
     loss = FullSoftmaxWithLoss(uniform(D, V, D), uniform(D, V))
     W_in = rng.standard_normal((V, H), np.float32)

@@ -2,12 +2,10 @@
 
 import os
 import re
-import sys
 import zlib
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ from nplayers import InputError
 from nplayers.contract import Ids
 from nplayers.files import PathLike
 from word2vec.datasets import locate
+from word2vec.encoder import LIST_SHAPE, Encoder
 from word2vec.reading import warn
 from word2vec.sources import builtin_text, read_sources
 from word2vec.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
@@ -24,10 +23,7 @@ from word2vec.vocabulary import Vocabulary
 Source = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | None
 
 BREAK = -1  # stands among the ids wherever a window must stop
-LONGEST_RUN = 1_000_000  # characters without a space
-_LINE_END = "\0"  # no text file holds it
 _DROPPED = -2
-_SHAPE = "[['the', 'cat'], ['a', 'dog']]"
 
 
 @dataclass
@@ -62,25 +58,27 @@ def read_corpus(
     Words outside the vocabulary are dropped, or become `unknown`, which then has id 0.
     With `join_lines`, only a blank line or a file's end is a BREAK.
     """
-    encoder = _Encoder(TOKENIZERS[tokenizer] if isinstance(tokenizer, str) else tokenizer)
+    encoder = Encoder(TOKENIZERS[tokenizer] if isinstance(tokenizer, str) else tokenizer)
     if source is None:
         encoder.add_text(builtin_text())
     else:
         items: Iterator[Any] = iter([source] if isinstance(source, str | os.PathLike) else source)
-        first = next(items, [])
+        first: Any = next(items, [])
         if isinstance(first, str | os.PathLike):
             encoder.add_text(read_sources(_paths([first, *items]), encoding))
         else:
             encoder.add_lists(chain([first], items))
 
-    ids, seen = np.frombuffer(encoder.ids, np.int32), list(encoder.seen)
+    ids, seen = np.frombuffer(encoder.numbers, np.int32), list(encoder.seen)
+    del encoder
     counts = np.zeros(len(seen), np.int64)
     for block in _blocks(ids, max(1 << 18, len(seen))):
         counts += np.bincount(block, minlength=len(seen))
     counts[0] = 0  # line ends
     if not counts.any():
         raise InputError("the corpus holds no words")
-    if counts[[looks_unsegmented(word) for word in seen]].sum() > 0.1 * counts.sum():
+    unspaced = [i for i, word in enumerate(seen) if not word.isascii() and looks_unsegmented(word)]
+    if counts[unspaced].sum() > 0.1 * counts.sum():
         warn("this text has no spaces between its words (Chinese, Japanese?): segment it first")
 
     if words is None:
@@ -95,51 +93,10 @@ def read_corpus(
     if len(final) < len(words) or (unknown and unknown not in final):
         raise InputError(f"a vocabulary must list each word once, {unknown or 'and no more'}")
     other = final[unknown] if unknown else _DROPPED
-    new_id = np.array([BREAK, *(final.get(word, other) for word in seen[1:])], np.int32)
+    new_id = np.array([BREAK, *map(final.get, seen[1:], repeat(other))], np.int32)
     kept = np.bincount(new_id[new_id >= 0], counts[new_id >= 0], len(words)).astype(np.int64)
     ids = _renumber(ids, new_id, join_lines)
     return Corpus(ids, Vocabulary(list(words), kept), int(counts.sum()), len(seen) - 1)
-
-
-class _Encoder(dict[str, bytes]):
-    """Maps what stands between two spaces to the ids of its words, as bytes.
-
-    So the tokenizer runs once for each distinct piece of text and not once a word, and
-    a whole chunk is encoded by one `join`. These first ids count up from 1 as words appear.
-    """
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer, self.ids, self.seen = tokenizer, array("i"), {_LINE_END: 0}
-
-    def __missing__(self, piece: str) -> bytes:
-        self[piece] = code = b"".join(
-            self.seen.setdefault(word, len(self.seen)).to_bytes(4, sys.byteorder)
-            for word in ([piece] if piece == _LINE_END else self.tokenizer(piece))
-        )
-        return code
-
-    def add_text(self, chunks: Iterable[str]) -> None:
-        rest = ""
-        for chunk in chain(chunks, "\n"):
-            text = (rest + chunk).replace("\n", f" {_LINE_END} ")
-            pieces = text.split()
-            rest = pieces.pop() if pieces and not text[-1].isspace() else ""  # may go on
-            if len(rest) > LONGEST_RUN:
-                raise InputError(
-                    f"the text from {rest[:20]!r} on has over {LONGEST_RUN:,} characters "
-                    "without a space: segment it into words first"
-                )
-            self.ids.frombytes(b"".join(map(self.__getitem__, pieces)))
-
-    def add_lists(self, lines: Iterable[Iterable[str]]) -> None:
-        self.tokenizer = _as_given
-        for line in lines:
-            try:
-                if isinstance(line, str):
-                    raise TypeError
-                self.ids.frombytes(b"".join(map(self.__getitem__, chain(line, _LINE_END))))
-            except TypeError:
-                raise InputError(f"token lists look like {_SHAPE}, not [{line!r:.40}]") from None
 
 
 def _paths(items: list[Any]) -> list[PathLike]:
@@ -151,14 +108,8 @@ def _paths(items: list[Any]) -> list[PathLike]:
             raise
         raise InputError(
             f"no such file, folder or data set: {error.filename!r:.40}. Text itself is given "
-            f"as token lists, such as {_SHAPE}"
+            f"as token lists, such as {LIST_SHAPE}"
         ) from None
-
-
-def _as_given(token: str) -> list[str]:
-    if not isinstance(token, str):
-        raise TypeError
-    return [str(token)] if token else []
 
 
 def _blocks(ids: Ids, size: int = 1 << 18) -> Iterator[Ids]:
@@ -174,7 +125,7 @@ def _renumber(ids: Ids, new_id: Ids, join_lines: bool) -> Ids:
         if join_lines:
             keep &= (block != BREAK) | (np.append(before, block[:-1]) == BREAK)
             before = block[-1:]
-        block = block[keep]
+        block = block.compress(keep)
         ids[end : end + len(block)] = block
         end += len(block)
     return ids[:end]

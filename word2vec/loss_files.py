@@ -51,7 +51,7 @@ def read_loss(path: PathLike, encoding: str = "utf-8") -> Columns:
         raise InputError(f"{path}: each row must be {len(names)} numbers ({reason})") from None
     if not (np.isfinite(step + loss).all() and (step % 1 == 0).all() and (np.diff(step) > 0).all()):
         raise InputError(
-            f"{path}: each row needs a loss and a whole step above the last, with no thousands marks"
+            f"{path}: each row needs a loss, and a step above the last with no thousands marks"
         )
     return {name: values for name, values in columns.items() if name}
 

@@ -32,8 +32,9 @@ def rank(
 
 def _best(scores: Floats, topn: int) -> Ids:
     """Sort only what beats the topn-th best of a thin sample: a few hundred scores, not all."""
+    best: Ids
     if topn == 1:
-        best = scores.argmax(keepdims=True)
+        best = scores.argmax(axis=0, keepdims=True)
     else:
         sample = scores[:: 32 if len(scores) > 512 * topn else 1]
         floor = np.partition(sample, -topn)[-topn] if len(sample) > topn else -np.inf

@@ -20,7 +20,7 @@ from typing import IO, Any
 from nplayers import InputError
 from nplayers.files import PathLike
 
-CHUNK = 1 << 16  # characters read at a time: a chunk's words then fit the processor's cache
+CHUNK = 1 << 17  # bytes read at a time
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 

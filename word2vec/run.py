@@ -86,14 +86,13 @@ class Run:
         return self.export()
 
     def export(self) -> WordVectors:
-        """The vectors as they stand now: input + output / 2, less their mean over the text.
+        """The vectors as they stand now: the sum of both tables, less its mean.
 
         Both tables learn something of each word, and what all words share says nothing of
         any. A tree's output rows belong to no word, so there the input table stands alone.
         """
-        matrix = self.W_out / 2 if len(self.W_out) == len(self.W_in) else np.zeros_like(self.W_in)
-        matrix += self.W_in
-        shares = self.vocabulary.counts * self.keep
+        matrix = self.W_in + (self.W_out if len(self.W_out) == len(self.W_in) else 0)
+        shares = (self.vocabulary.counts * self.keep) ** 0.75  # as candidates are drawn
         matrix -= np.einsum("v,vh->h", (shares / shares.sum()).astype(np.float32), matrix)
         return WordVectors(self.vocabulary.words, matrix)
 

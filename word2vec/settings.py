@@ -33,16 +33,16 @@ class Tuning(NamedTuple):
 
 
 TUNINGS = {
-    ("skip-gram", "sampled-softmax"): Tuning(0.28, 1.0, 1.0, 2, candidates=48),
-    ("skip-gram", "negative"): Tuning(0.28, 1.0, 1.0, 4, candidates=48),
+    ("skip-gram", "sampled-softmax"): Tuning(0.25, 1.0, 1.0, 2, candidates=48),
+    ("skip-gram", "negative"): Tuning(0.25, 1.0, 1.0, 5, candidates=48),
     ("skip-gram", "hierarchical"): Tuning(
-        0.2, 1.0, 1.0, 2, centres=12, group=1, batch=1024, share=256
+        0.2, 1.0, 1.0, 2, centres=20, group=1, batch=1024, share=256
     ),
-    ("skip-gram", "softmax"): Tuning(0.28, 1.0, 1.0, 2, group=1, batch=1024, share=256),
-    ("cbow", "sampled-softmax"): Tuning(0.8, 0.4, 0.3, 2, candidates=48),
-    ("cbow", "negative"): Tuning(0.8, 0.4, 0.3, 3, candidates=48),
-    ("cbow", "hierarchical"): Tuning(0.8, 0.4, 0.3, 2, group=1, batch=1024, share=256),
-    ("cbow", "softmax"): Tuning(0.8, 0.4, 0.3, 2, group=1, batch=1024, share=256),
+    ("skip-gram", "softmax"): Tuning(0.25, 1.0, 1.0, 2, group=1, batch=1024, share=256),
+    ("cbow", "sampled-softmax"): Tuning(0.5, 0.7, 0.5, 2, candidates=48),
+    ("cbow", "negative"): Tuning(0.6, 0.4, 0.3, 3, candidates=48),
+    ("cbow", "hierarchical"): Tuning(0.5, 0.4, 0.3, 2, group=1, batch=1024, share=256),
+    ("cbow", "softmax"): Tuning(0.5, 0.4, 0.3, 2, group=1, batch=1024, share=256),
 }
 
 
@@ -61,7 +61,9 @@ class Settings:
     window: int = _setting(5, int, "context words on each side", (1, 100))
     epochs: int = _setting(AUTO, int, "passes over the text", (1, 1_000_000))
     sample: float = _setting(AUTO, float, "thin out words above this share; 0 keeps all", (0, 1))
-    lr: float = _setting(AUTO, float, "the learning rate, which falls to 0", (1e-12, math.inf))
+    lr: float = _setting(
+        AUTO, float, "the learning rate, which falls to 0 from half way", (1e-12, math.inf)
+    )
     candidates: int = _setting(AUTO, int, "wrong answers for a sampled loss", (1, 10_000))
     batch: int = _setting(AUTO, int, "centre words in a step", (1, 1 << 17))
     workers: int = _setting(AUTO, int, "threads that share a step", (1, 256))
@@ -96,25 +98,26 @@ class Settings:
         return {name: getattr(self, name) for name in READING}
 
     def fitted_to(self, vocabulary: Vocabulary) -> Self:
-        """These settings with every automatic value filled in, or a refusal.
+        """These settings with every automatic value filled in.
 
         A smaller text gets more epochs, smaller steps and milder subsampling.
         """
         words, tuning = int(vocabulary.counts.sum()), self.tuning
         batch = min(tuning.batch, max(32, 2 ** int(math.log2(words / 100))))
+        sample = max(2e-5, 0.09 * words**-0.5, 0.5 / len(vocabulary))
         chosen = {
             "epochs": max(tuning.epochs, round(tuning.epochs * (3e6 / words) ** 0.4)),
-            "sample": float(f"{max(3e-5, min(1, 0.1 * words**-0.5, 2 / len(vocabulary))):.1g}"),
+            "sample": float(f"{sample:.1g}") if words > 1000 else 0.0,
             "lr": tuning.lr,
             "candidates": tuning.candidates or 1,
             "batch": batch,
             "workers": max(1, min(_cores(), (self.batch or batch) // tuning.share)),
         }
-        fitted = replace(self, **{k: v for k, v in chosen.items() if getattr(self, k) is AUTO})
-        fitted._check_size(len(vocabulary), words)
-        return fitted
+        return replace(self, **{k: v for k, v in chosen.items() if getattr(self, k) is AUTO})
 
-    def _check_size(self, V: int, words: int) -> None:
+    def check_size(self, vocabulary: Vocabulary) -> None:
+        """Refuse a job that is too small to train, or too large for this loss or machine."""
+        V, words = len(vocabulary), int(vocabulary.counts.sum())
         if V < 2:
             raise InputError(
                 f"only one word occurs {self.min_count} times or more, and vectors need two: "

@@ -1,4 +1,4 @@
-"""What a corpus can be: files, folders, TED transcripts, or the text that every installation has."""
+"""The text of a corpus: files, folders, TED transcripts, or what every installation has."""
 
 import importlib.util
 import os
@@ -69,6 +69,5 @@ def builtin_text() -> Iterator[str]:
             for name in sorted(name for name in files if name.endswith(".py")):
                 code = Path(folder, name).read_text("utf-8", "replace")
                 prose = "\n\n".join(doc or comment for doc, comment in _PROSE.findall(code))
-                for paragraph in re.split(r"\n[ \t#]*\n", prose):
-                    if ">>>" not in paragraph:
-                        yield paragraph.replace("\n", " ") + "\n"
+                paragraphs = [p for p in re.split(r"\n[ \t#]*\n", prose) if ">>>" not in p]
+                yield "".join(" ".join(paragraph.split()) + "\n" for paragraph in paragraphs)

@@ -58,4 +58,4 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3
 
 def looks_unsegmented(word: str) -> bool:
     """Whether this is a whole phrase in a script without spaces, such as Chinese or Thai."""
-    return not word.isascii() and _UNSPACED.search(word) is not None
+    return _UNSPACED.search(word) is not None

@@ -50,32 +50,38 @@ def train(
 
     corpus = read_corpus(source, **settings.for_reading())
     settings = settings.fitted_to(corpus.vocabulary)
+    settings.check_size(corpus.vocabulary)
     ends = sorted({*ends, settings.epochs})
     run = Run(settings, corpus.vocabulary)
     tiles = make_tiles(run, corpus.ids)
 
-    optimizer = Adagrad(settings.lr, settings.tuning.accumulator, per_row=True)
-    optimizer.scale_rate(run.W_out, settings.tuning.output_rate)
-    trainer = Trainer(
-        run.model,
-        optimizer,
-        schedule=LinearFall(settings.lr, ends),
-        summed=True,
-        workers=settings.workers,
-        callbacks=[_EpochCheck(run, tests), *([watch(run, corpus)] if watch else [])],
-        rng=np.random.default_rng(settings.seed),
-    )
+    trainer = make_trainer(run, ends)
+    trainer.callbacks += [_EpochCheck(run, tests), *([watch(run, corpus)] if watch else [])]
     if folder:
         about = run.describe() | {"corpus": corpus.fingerprint(), "ends": ends}
         folder.begin(trainer, about, tiles.example())
 
-    steps = run.vocabulary.counts @ run.keep / settings.batch
+    steps = float(run.vocabulary.counts @ run.keep) / settings.batch
     interval = max(1, round(steps / ROWS_AN_EPOCH))
     trainer.fit_stream(tiles, settings.epochs - trainer.position.epoch, eval_interval=interval)
     run.history = trainer.history
     if folder:
         folder.finish(trainer, run.vectors)
     return run
+
+
+def make_trainer(run: Run, ends: Sequence[int]) -> Trainer:
+    settings = run.settings
+    optimizer = Adagrad(settings.lr, settings.tuning.accumulator, per_row=True)
+    optimizer.scale_rate(run.W_out, settings.tuning.output_rate)
+    return Trainer(
+        run.model,
+        optimizer,
+        schedule=LinearFall(settings.lr, ends, hold=0.5),
+        summed=True,
+        workers=settings.workers,
+        rng=np.random.default_rng(settings.seed),
+    )
 
 
 def make_tiles(run: Run, ids: Ids, subsample: bool = True) -> Tiles:

@@ -33,7 +33,7 @@ class WordVectors:
         self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
         if self.matrix.ndim != 2 or not 0 < len(self.ids) == len(words) == len(self.matrix):
             raise InputError(
-                f"{len(words)} words ({len(self.ids)} distinct) do not fit {self.matrix.shape} numbers"
+                f"{len(words)} words, {len(self.ids)} distinct, do not fit {self.matrix.shape}"
             )
 
     @classmethod
@@ -67,7 +67,7 @@ class WordVectors:
         return self.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
-        return self.matrix[self.id_of(word)].copy()
+        return np.array(self.matrix[self.id_of(word)])
 
     def find(self, word: str) -> int | None:
         """The id of the word as given, or else as the default tokenizer would spell it."""
@@ -150,11 +150,10 @@ class WordVectors:
 
     def odd_one_out(self, words: Sequence[str]) -> str:
         """The word farthest from the mean of the words."""
-        words = _several(words)
-        if len(words) < 3:
+        if isinstance(words, str) or len(words) < 3:
             raise InputError("it takes three words for one to be odd")
         units = np.array([self._unit(word) for word in words])
-        return words[(units @ units.mean(axis=0)).argmin()]
+        return words[int((units @ units.mean(axis=0)).argmin())]
 
     def answer(
         self,
@@ -179,7 +178,8 @@ class WordVectors:
             if method == "add":
                 return cosines(unit_length(signs @ units[some]))
             shifted = (1 + cosines(units[some])) / 2
-            return shifted[:, signs > 0].prod(axis=1) / (shifted[:, signs < 0].prod(axis=1) + 1e-6)
+            like, unlike = shifted[:, signs > 0].prod(axis=1), shifted[:, signs < 0].prod(axis=1)
+            return np.asarray(like / (unlike + 1e-6))
 
         return [
             [(self.words[i], value) for i, value in zip(ids.tolist(), scores.tolist(), strict=True)]

@@ -9,7 +9,7 @@ On a tile, weights[t, m] says how much the pair (row t, target m) counts; 0 is n
 The loss is the weighted mean over the pairs. Only the two sampled losses use candidates.
 """
 
-from nplayers.losses.hierarchical import HierarchicalSoftmaxWithLoss, HuffmanTree
+from nplayers.losses.hierarchical import HierarchicalSoftmaxWithLoss
 from nplayers.losses.negative_sampling import NegativeSamplingLoss
 from nplayers.losses.sampled_softmax import SampledSoftmaxWithLoss
 from nplayers.losses.softmax import FullSoftmaxWithLoss, SoftmaxWithLoss
@@ -24,7 +24,6 @@ Loss = (
 __all__ = [
     "FullSoftmaxWithLoss",
     "HierarchicalSoftmaxWithLoss",
-    "HuffmanTree",
     "Loss",
     "NegativeSamplingLoss",
     "SampledSoftmaxWithLoss",

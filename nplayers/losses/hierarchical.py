@@ -1,65 +1,23 @@
 """Hierarchical softmax (Morin and Bengio 2005): reach an id by about log V yes-or-no turns."""
 
-from typing import Any, Self
 
 import numpy as np
 
-from nplayers.contract import Floats, Ids, InputError, collect
+from nplayers.contract import Floats, Ids, collect
 from nplayers.functions import sigmoid, softplus
+from nplayers.huffman import HuffmanTree
 from nplayers.layers import Scores, checked_ids
 from nplayers.losses.pairs import Pairs, weighted_sum
 from nplayers.sampling import Candidates
 
 
-class HuffmanTree:
-    """A binary tree with the V ids as leaves, in which frequent ids have short paths.
-
-    nodes: (V, L), the inner nodes (0 to V - 2) from each leaf up to the root
-    turns: (V, L), +1 or -1 for the branch taken at each, and 0 where the path has ended
-    """
-
-    def __init__(self, counts: Ids) -> None:
-        V = len(counts)
-        if V < 2:
-            raise InputError("hierarchical softmax needs at least two ids")
-        parent, turn = _join_lightest(counts)
-        nodes, turns, below = [], [], np.arange(V)
-        while turn[below].any():
-            turns.append(turn[below])
-            below = parent[below]
-            nodes.append((below - V).astype(np.int32))
-        self.nodes, self.turns = np.stack(nodes, axis=1), np.stack(turns, axis=1)
-
-    def __deepcopy__(self, memo: Any) -> Self:
-        return self  # never changed, so replicas can share it
-
-
-def _join_lightest(counts: Ids) -> tuple[Ids, Ids]:
-    """Join the two lightest nodes V - 1 times; return each node's parent and side.
-
-    Joined nodes are made in order of weight, so two queues do the work of a heap.
-    """
-    V = len(counts)
-    leaves = np.argsort(counts, kind="stable")[::-1].tolist()
-    weight = np.asarray(counts).tolist() + [np.inf] * (V - 1)
-    parent, turn, inner = [2 * V - 2] * (2 * V - 1), [0] * (2 * V - 1), V
-    for node in range(V, 2 * V - 1):
-        total = 0
-        for side in (1, -1):
-            if leaves and weight[leaves[-1]] < weight[inner]:
-                child = leaves.pop()
-            else:
-                child, inner = inner, inner + 1
-            parent[child], turn[child] = node, side
-            total += weight[child]
-        weight[node] = total
-    return np.array(parent), np.array(turn, np.int8)
-
-
 class HierarchicalSoftmaxWithLoss:
-    """Each inner node has a row of W, and so a score s. It turns to d = ±1 with σ(d s).
+    """Each inner node has a row of W, and so a score s. It turns right with probability σ(s).
 
-        L = -Σ log σ(d s) along the target's path      ds = -d σ(-d s)
+    A target's probability is the product along its path. If a row's targets visit a node
+    with a total weight of `visits`, and `rights` of that turns right, the node adds
+
+        L = visits · softplus(s) - rights · s      ds = visits · σ(s) - rights
 
     W: (V - 1, H)
     """
@@ -77,16 +35,19 @@ class HierarchicalSoftmaxWithLoss:
     ) -> float:
         pairs = Pairs(h, targets, weights, self.W)
         ids = checked_ids(pairs.targets, len(self.tree.nodes))
-        # The paths of a row's M targets, end to end: (..., M·L)
-        nodes = self.tree.nodes[ids].reshape(*ids.shape[:-1], -1)
-        turns = self.tree.turns[ids].reshape(nodes.shape).astype(self.W.dtype)
-        self.away = -(turns[..., None, :] if pairs.tiled else turns)
-        self.weights = pairs.weights.repeat(self.tree.nodes.shape[1], axis=-1) * np.abs(self.away)
-        self.wrong, self.total = self.away * self.scores.forward(h, nodes), pairs.total
-        return weighted_sum(self.weights, softplus(self.wrong)) / self.total
+        nodes, turns = self.tree.nodes[ids], self.tree.turns[ids].astype(self.W.dtype)
+        if pairs.tiled:
+            nodes, turns = _merge_paths(nodes, turns)
+            self.visits, self.rights = pairs.weights @ np.abs(turns), pairs.weights @ turns.clip(0)
+        else:
+            nodes, turns = nodes[..., 0, :], turns[..., 0, :]
+            self.visits, self.rights = pairs.weights * np.abs(turns), pairs.weights * turns.clip(0)
+        self.s, self.total = self.scores.forward(h, nodes), pairs.total
+        loss = weighted_sum(self.visits, softplus(self.s)) - weighted_sum(self.rights, self.s)
+        return loss / self.total
 
     def backward(self, dout: float = 1) -> Floats:
-        ds = sigmoid(self.wrong) * self.weights * (self.away * float(dout / self.total))
+        ds = (self.visits * sigmoid(self.s) - self.rights) * float(dout / self.total)
         return self.scores.backward(ds)
 
     def log_probabilities(self, h: Floats) -> Floats:
@@ -94,3 +55,23 @@ class HierarchicalSoftmaxWithLoss:
         s = h @ self.W.T
         steps = zip(self.tree.nodes.T, self.tree.turns.T, strict=True)
         return -np.asarray(sum(np.abs(d) * softplus(-d * s[..., n]) for n, d in steps))
+
+
+def _merge_paths(nodes: Ids, turns: Floats) -> tuple[Ids, Floats]:
+    """A tile's paths overlap near the root, so list each of its U nodes once.
+
+    nodes, turns: (..., M, L)  ->  nodes: (..., U)   turns: (..., M, U), 0 off a target's path
+    """
+    flat = nodes.reshape(*nodes.shape[:-2], -1)
+    order = flat.argsort()
+    ordered = np.take_along_axis(flat, order, -1)
+    rank = (np.diff(ordered, prepend=ordered[..., :1]) > 0).cumsum(axis=-1)
+    column, U = np.empty_like(rank), rank.max() + 1
+    np.put_along_axis(column, order, rank, -1)
+    distinct, spread = (
+        np.zeros((*flat.shape[:-1], U), flat.dtype),
+        np.zeros((*nodes.shape[:-1], U + 1), turns.dtype),
+    )
+    np.put_along_axis(distinct, rank, ordered, -1)
+    np.put_along_axis(spread, np.where(turns, column.reshape(nodes.shape), U), turns, -1)
+    return distinct, spread[..., :U]  # column U caught the padding after each path's end

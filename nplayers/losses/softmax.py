@@ -31,7 +31,8 @@ class SoftmaxWithLoss(Weightless):
 
     def backward(self, dout: float = 1) -> Floats:
         p = np.exp(self.log_p)
-        return (p * self.t.sum(axis=-1, keepdims=True) - self.t) * float(dout / self.N)
+        dscores: Floats = (p * self.t.sum(axis=-1, keepdims=True) - self.t) * float(dout / self.N)
+        return dscores
 
 
 class FullSoftmaxWithLoss:

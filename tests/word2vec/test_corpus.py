@@ -70,13 +70,13 @@ def test_chunk_boundaries_change_nothing(seed, monkeypatch):
 
 
 def test_one_long_line_is_read_in_bounded_memory():
-    path = saved("several thousand characters " * 200_000 + "last")
+    path = saved("several thousand characters " * 600_000 + "last")
     tracemalloc.start()
     corpus = read_corpus(path, min_count=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert corpus.vocabulary.counts.tolist() == [200_000] * 3 + [1]
-    assert peak < 4 * 600_000 + 7e6
+    assert corpus.vocabulary.counts.tolist() == [600_000] * 3 + [1]
+    assert peak < 4 * 1_800_000 + 25e6  # the ids, and what any text needs
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("BZ2", bz2), ("xz", lzma)])

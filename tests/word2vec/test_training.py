@@ -170,7 +170,8 @@ def test_killed_again_and_again(corpus, rng):
     often = (
         "from nplayers.checkpoint import SaveCheckpoints as S; S.__init__.__defaults__ = (0.01,)"
     )
-    program = f"{often}; import word2vec; print(flush=True); word2vec.train('{corpus}', 'parts', resume=True, **{options})"
+    program = f"{often}; import word2vec; print(flush=True); "
+    program += f"word2vec.train('{corpus}', 'parts', resume=True, **{options})"
     for delay in rng.uniform(0, 0.25, 6):
         with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
             process.stdout.readline()

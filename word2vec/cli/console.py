@@ -92,9 +92,8 @@ def download_progress() -> Callable[[str, int, int], None]:
     line = StatusLine()
 
     def report(name: str, done: int, size: int) -> None:
-        if done == size:
-            note(f"downloaded {name}, {size / 1e6:.1f} MB")
-        else:
-            line.update(lambda: f"downloading {name}: {done / 1e6:.1f} of {size / 1e6:.1f} MB")
+        line.update(lambda: f"downloading {name}: {done / 1e6:.1f} of {size / 1e6:.1f} MB")
+        if done == size and line.live:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
     return report

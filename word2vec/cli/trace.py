@@ -31,6 +31,7 @@ def trace_step(args: Args) -> None:
     corpus = read_corpus([tokens], min_count=1)
     contexts, target = create_contexts_target(corpus.ids[corpus.ids >= 0], settings.window)
     run = Run(replace(settings, sample=0).fitted_to(corpus.vocabulary), corpus.vocabulary)
+    run.settings.check_size(corpus.vocabulary)
     rng, words = np.random.default_rng(settings.seed), np.array(corpus.vocabulary.words)
     for table in (run.W_in, run.W_out):
         table[...] = rng.uniform(-1, 1, table.shape).round(1)
@@ -74,9 +75,7 @@ def trace_step(args: Args) -> None:
             numbers(f"{call.name} ({call.kind}) gives", call.output)
         elif call.inputs:
             numbers(f"{call.name} ({call.kind}) is given the scores", call.inputs[0])
-    _say(
-        f"{step.inner[-1].name} ({step.inner[-1].kind}) gives {step.output:.4f}, the mean of the examples"
-    )
+    _say(f"loss ({step.inner[-1].kind}) gives {step.output:.4f}, the mean of the examples")
 
     _heading("4. Backward: the loss's gradient with respect to each output")
     for call in reversed(calls):

@@ -176,7 +176,6 @@ class Progress(Callback):
         time = (
             f"{left // 60}:{left % 60:02} left" if at.progress < epochs else f"{at.seconds:.1f} s"
         )
-        return (
-            f"epoch {epoch}/{epochs}  {at.progress / epochs:4.0%}  loss {trainer.history[-1]['running']:.3f}  "
-            f"{rate * self.corpus.words_read:,.0f} words/s  {time}"
-        )
+        loss, words = trainer.history[-1]["running"], rate * self.corpus.words_read
+        done = f"epoch {epoch}/{epochs}  {at.progress / epochs:4.0%}"
+        return f"{done}  loss {loss:.3f}  {words:,.0f} words/s  {time}"

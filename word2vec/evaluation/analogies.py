@@ -24,6 +24,8 @@ class Analogies(Test):
         start = next((line for line, cells in rows if cells[0].startswith(":")), 0)
         for line, cells in rows:
             words = [cell for cell in cells if cell]
+            if line == rows[0][0] and start == rows[:2][-1][0] > line:
+                continue  # a title, even if it has four words
             if words[0].startswith(":"):
                 section = " ".join(words).lstrip(": ")
             elif len(words) == 4:

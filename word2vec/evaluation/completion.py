@@ -30,7 +30,8 @@ class SentenceCompletion(Test):
     kind = "sentence completion"
 
     def __init__(self, file: str, rows: Rows, encoding: str = "utf-8") -> None:
-        self.file, self.questions = file, []
+        self.file = file
+        self.questions: list[Question] = []
         key = Path(file).with_name(re.sub("(?i)questions", "answers", Path(file).name))
         if key == Path(file) or not key.exists():
             raise InputError(

@@ -1,5 +1,6 @@
 """Word pairs with people's ratings of how alike they are."""
 
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,13 @@ class WordPairs(Test):
     def __init__(self, file: str, rows: Rows) -> None:
         self.file = file
         self.pairs: list[tuple[str, str, float]] = []
-        start = next(i for i, (_, cells) in enumerate(rows) if _rating_column(cells, 2))
+        rated = [cells for _, cells in rows if _rating_column(cells, 2)]
+        width = mode(map(len, reversed(rated)))
+        start = next(i for i, (_, row) in enumerate(rows) if len(row) == width and row in rated)
         for line, cells in rows[:start]:
-            if len(cells) == len(rows[start][1]) and cells[-1][:1].isdigit():
-                raise InputError(f"{file}, line {line}: {cells[-1]!r} is not a number")
+            no_score = len(cells) == 2 and " " not in "".join(cells)
+            if no_score or (len(cells) >= width and all(cell[:1].isdigit() for cell in cells[2:])):
+                raise InputError(f"{file}, line {line}: neither a header nor two words and a score")
         rows, sample = rows[start:], rows[start][1]
         counted = all(row[0].isdigit() and number("".join(row[2:3])) is None for _, row in rows)
         first = next(i for i, cell in enumerate(sample) if cell) + counted

@@ -59,6 +59,8 @@ def sniff(name: str, head: bytes, whole: bool) -> Dialect:
             )
         return Dialect(dim, promised, header.end())
 
+    if rows and all(len(row) == 1 and is_decimal(row[0]) for row in rows):
+        return Dialect(1, None, start, wordless=True)
     if not rows or mode(widths) == 0 or b"\0" in head[:100]:
         raise InputError(
             f"{name} is not a vector file: "

@@ -152,9 +152,7 @@ def _without_repeats(name: str, words: list[str], matrix: Floats) -> tuple[list[
         return words, matrix
     first: dict[str, int] = {}
     repeats = [word for row, word in enumerate(words) if first.setdefault(word, row) != row]
-    warn(
-        f"{name} repeats {len(repeats)} word(s), such as {repeats[0]!r}: each keeps its first vector"
-    )
+    warn(f"{name} repeats {len(repeats)} word(s), such as {repeats[0]!r}: the first is kept")
     rows = np.array(list(first.values()))
     for start in range(0, len(rows), 4096):  # close the gaps in place
         matrix[: len(rows)][start : start + 4096] = matrix[rows[start : start + 4096]]

@@ -27,7 +27,7 @@ def place_labels(
         label = printable(label if len(label) <= LONGEST else label[: LONGEST - 1] + "…")
         text = axes.text(point[0], point[1], label, color=colour, ha="center", va="center", **style)
         with without_glyph_warnings():
-            half = text.get_window_extent(renderer).size / 2 + 0.5
+            half = np.array(text.get_window_extent(renderer).size) / 2 + 0.5
         for gap in _GAPS:
             places = pixel + _DIRECTIONS * (half + gap / np.hypot(*_DIRECTIONS.T)[:, None])
             overlap = (half + halves - np.abs(places[:, None] - centres)).clip(0).prod(axis=2)

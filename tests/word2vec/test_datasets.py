@@ -1,0 +1,95 @@
+import hashlib
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from word2vec import datasets, download, read_corpus
+
+BODY = b"the cat sat on the mat\n" * 9000
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        asked = self.server.asked
+        asked.append(self.path)
+        if self.path == "/silent":
+            time.sleep(0.2)
+            return
+        status = {"/gone": 404, "/moved": 302, "/busy": 503 if len(asked) < 3 else 200}
+        body = {"/wrong": BODY[::-1], "/page": b"<html>Sign in</html>", "/huge": 2 * BODY}
+        body = body.get(self.path, BODY) if status.get(self.path, 200) == 200 else b""
+        self.send_response(status.get(self.path, 200))
+        self.send_header("Location", "/good")
+        self.send_header("Content-Length", len(body))
+        self.end_headers()
+        self.wfile.write(body[:1000] if self.path == "/cut" else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Point the data set text8 at these paths of a server on loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked = []
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+
+        def at(*paths):
+            urls = tuple(f"http://127.0.0.1:{server.server_port}{path}" for path in paths)
+            dataset = datasets.Dataset(
+                "text.txt", len(BODY), hashlib.sha256(BODY).hexdigest(), urls
+            )
+            monkeypatch.setitem(datasets.DATASETS, "text8", dataset)
+            return server.asked
+
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield at
+        server.shutdown()
+
+
+@pytest.mark.parametrize("paths", [["/good"], ["/moved"], ["/busy"], ["/cut", "/good"]])
+def test_a_download_is_made_once(serve, paths, cli):
+    asked = serve(*paths)
+    result = cli("download", "text8")
+    assert Path(result.out.strip()).read_bytes() == BODY
+    asked.clear()
+    assert read_corpus("text8").words_read == 54_000 and not asked
+
+
+@pytest.mark.parametrize(
+    ("path", "reason"),
+    [
+        ("/cut", "broke off"),
+        ("/wrong", "SHA-256"),
+        ("/page", "SHA-256"),
+        ("/gone", "404"),
+        ("/huge", "more than"),
+        ("/silent", "did not answer"),
+    ],
+)
+def test_a_failure_names_the_address_and_the_place(serve, path, reason, cli, monkeypatch):
+    if path == "/silent":
+        monkeypatch.setattr(datasets, "TIMEOUT", 0.05)
+    serve(path)
+    message = cli.refuses("train", "text8")
+    assert path in message and reason in message and str(Path("cache/text.txt")) in message
+    assert not list(Path("cache").iterdir())
+    Path("cache/text.txt").write_text("put here by hand")
+    assert download("text8").read_text() == "put here by hand"
+
+
+def test_progress_is_reported(serve):
+    serve("/good")
+    reports = []
+    download("text8", lambda *report: reports.append(report))
+    assert len(reports) > 1 and reports[-1] == ("text.txt", len(BODY), len(BODY))
+
+
+def test_a_local_file_wins_over_a_name(serve):
+    asked = serve("/good")
+    Path("text8").write_text("my own text")
+    assert read_corpus("text8", min_count=1).words_read == 3 and not asked

@@ -1,0 +1,126 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from nplayers import InputError
+from word2vec import Run, WordVectors, evaluate
+
+PAIRS = "w1\tw2\t1.5\nw3\tw4\t7\nW5\tw6\t7\nw7\tw8\t3.25\nw1\tunknown\t2\n"
+ANALOGIES = ": capitals\nw1 w2 w3 w4\n: gram1-plural\nw5 w6 w7 w8\nw1 w2 w3 unknown\n"
+
+
+def score(vectors, text):
+    Path("test").write_bytes(text.encode())
+    return evaluate(vectors, "test")
+
+
+@pytest.mark.parametrize("restrict", [40, 300])
+def test_scores_equal_gensims(restrict, rng):
+    words = [f"{'wW'[i % 7 == 6]}{i - (i % 7 == 6)}" for i in range(60)]  # some in two cases
+    ours = WordVectors(words, rng.normal(size=(60, 5)))
+    theirs = pytest.importorskip("gensim.models").KeyedVectors(5)
+    theirs.add_vectors(ours.words, ours.matrix)
+    lines = [": all"]
+    for i in range(300):
+        a, b, c = rng.choice([word for word in words if word.islower()], 3, replace=False)
+        lines.append(f"{a} {b} {c} {ours.analogy(a, b, c)[i % 2][0]}")
+    Path("analogies").write_text("\n".join(lines))
+    expected = theirs.evaluate_word_analogies("analogies", restrict)[0]
+    assert 0.2 < evaluate(ours, "analogies", restrict)["score"] == expected
+
+    pairs = [(*rng.choice(words, 2, replace=False), rng.integers(5)) for _ in range(99)]
+    Path("pairs").write_text(
+        "".join(f"{a}\t{b}\t{x}\n" for a, b, x in pairs if a.lower() != b.lower())
+    )
+    expected = theirs.evaluate_word_pairs("pairs", restrict_vocab=restrict)[1][0]
+    assert evaluate(ours, "pairs", restrict)["score"] == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PAIRS.replace("\t", ","),
+        PAIRS.replace("\t", ", "),
+        PAIRS.replace("\t", "  "),
+        PAIRS.replace("\t", ";").replace(".", ","),
+        "\ufeff" + PAIRS.replace("\n", "\r\n"),
+        PAIRS.replace("\n", "\t\t\r\r"),
+        "# a comment\nMy ratings, 2024\n\nWord 1\tWord 2\tHuman (mean)\n" + PAIRS,
+        "Word 1 Word 2 Score\n" + PAIRS.replace("\t", " "),
+        "word1\tword2\tPOS\tSimLex999\tconc\n"
+        + PAIRS.replace("\t", " ")
+        .replace(" w", "\tw")
+        .replace(" u", "\tu")
+        .replace(" ", "\tN\t")
+        .replace("\n", "\t9\n"),
+        "".join(f"{i}\t{line}\n" for i, line in enumerate(PAIRS.splitlines())),
+        "".join('"' + line.replace("\t", '","') + '"\n' for line in PAIRS.splitlines()),
+    ],
+)
+def test_word_pairs_as_people_save_them(vectors, text):
+    assert score(vectors, text) == score(vectors, PAIRS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + ANALOGIES.replace("\n", " \r\n\r\n"),
+        "These are my own\n"
+        + ANALOGIES.upper()
+        .replace(": CAPITALS", ": capitals")
+        .replace("GRAM1-PLURAL", "gram1-plural"),
+        ANALOGIES.replace(" w", ",w").replace(" u", ",u").replace("s\n", "s,,,\n"),
+    ],
+)
+def test_analogies_as_people_save_them(vectors, text):
+    assert score(vectors, text) == score(vectors, ANALOGIES)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PAIRS.replace("3.25", "high"), "line 4"),
+        (PAIRS.replace("1.5", "1.5x"), "line 1"),
+        (PAIRS.replace("\t1.5", "\t"), "line 1"),
+        (PAIRS.replace("\tw4", ""), "line 2"),
+        (PAIRS.replace("\t", ",").replace(".", ","), "line [12]"),
+        (ANALOGIES.replace(" w8", ""), "line 4"),
+        ("\n", "no questions"),
+    ],
+)
+def test_faulty_tests_name_the_line(vectors, text, message):
+    with pytest.raises(InputError, match=message):
+        score(vectors, text)
+
+
+def test_coverage_stands_beside_the_score(cli, vectors):
+    vectors.save("v.bin")
+    for name, text in (("p", PAIRS), ("a", ANALOGIES), ("none", "x y 1\ny z 2\n")):
+        Path(name).write_text(text)
+    out = cli("evaluate", "v.bin", "p", "a", "none").out
+    for expected in ("4 of 5 (80% covered)", "syntactic", "1 of 2", "none   on 0 of 2"):
+        assert expected in out
+    results = json.loads(cli("evaluate", "v.bin", "p", "a", "none", "--json").out)
+    assert [(x["file"], x["answered"], x["total"]) for x in results] == [
+        ("p", 4, 5),
+        ("a", 2, 3),
+        ("none", 0, 2),
+    ]
+
+
+def test_sentence_completion(run_folder, cli):
+    Path("questions.csv").write_text(
+        "id,question,a),b),c)\n"
+        '1,"Cat, dog and _____.",red,cow,unheard\n'
+        "2,_____ one two,Three-four,blue,goat\n"
+        "3,red _____ blue,cat,one,pink\n"
+        "4,nothing _____ known,x,y,z\n"
+    )
+    assert "answers" in cli.refuses("evaluate", run_folder, "questions.csv")
+    Path("answers.csv").write_text("id,answer\n1,b\n2,a\n3,a\n4,a\n")
+    run = Run.load(run_folder)
+    for subject, rule in ((run, "prediction"), (run.vectors, "cosine")):
+        result = evaluate(subject, "questions.csv")
+        assert [result[key] for key in ("correct", "answered", "total", "rule")] == [2, 3, 4, rule]
+    assert "by prediction" in cli("evaluate", run_folder, "questions.csv").out

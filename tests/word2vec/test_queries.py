@@ -1,0 +1,124 @@
+import json
+import os
+import subprocess
+import sys
+import unicodedata
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from nplayers import InputError
+from word2vec import Run, UnknownWordError, WordVectors, train
+
+
+def assert_same(ours, theirs):
+    assert [word for word, _ in ours] == [word for word, _ in theirs]
+    assert_allclose([x for _, x in ours], [x for _, x in theirs], rtol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:Call to deprecated")  # gensim's own, inside cosmul
+def test_answers_equal_gensims(rng):
+    ours = WordVectors([f"w{i}" for i in range(6000)], rng.normal(size=(6000, 12)))
+    theirs = pytest.importorskip("gensim.models").KeyedVectors(12)
+    theirs.add_vectors(ours.words, ours.matrix)
+    for word, near in zip(ours.words[:40], ours.neighbours(ours.words[:40]), strict=True):
+        assert_same(near, theirs.most_similar(word))
+    question = ["w2", "w3"], ["w1"]
+    assert_same(ours.analogy("w1", "w2", "w3"), theirs.most_similar(*question))
+    assert_same(ours.analogy("w1", "w2", "w3", method="mul"), theirs.most_similar_cosmul(*question))
+    assert_same(ours.most_similar(ours["w5"]), theirs.most_similar([theirs["w5"]]))
+    assert_same(
+        ours.most_similar("w99", restrict=50), theirs.most_similar("w99", restrict_vocab=50)
+    )
+    assert ours.odd_one_out(ours.words[:5]) == theirs.doesnt_match(ours.words[:5])
+    assert ours.similarity("w1", "w2") == pytest.approx(theirs.similarity("w1", "w2"), abs=1e-6)
+
+
+def test_the_cosine_keeps_its_sign_and_a_zero_vector_gives_no_nan():
+    vectors = WordVectors(list("abcde"), [[3, 4], [4, 3], [-3, 4], [0, 0], [-3e30, -4e30]])
+    assert_same(vectors.most_similar("a"), [("b", 0.96), ("c", 0.28), ("d", 0), ("e", -1)])
+    assert vectors.most_similar("d") == [(word, 0) for word in "abce"]
+    assert np.isfinite([x for _, x in vectors.analogy("d", "a", "b", method="mul")]).all()
+
+
+def test_inputs_are_left_out_unless_kept(vectors):
+    assert vectors.analogy("w1", "w1", "w3", keep_inputs=True)[0][0] == "w3"
+    assert {"w1", "w3"}.isdisjoint(dict(vectors.analogy("w1", "w1", "w3", topn=999)))
+    assert WordVectors(["a"], [[1]]).most_similar("a", topn=1) == []
+
+
+def test_a_relation_averages_its_examples(vectors):
+    unit = {word: vectors[word] / np.linalg.norm(vectors[word]) for word in vectors}
+    point = unit["w5"] + (unit["w2"] - unit["w1"] + unit["w4"] - unit["w3"]) / 2
+    found = vectors.relation([("w1", "w2"), ("w3", "w4")], "w5", keep_inputs=True)
+    assert_same(found, vectors.most_similar(point))
+
+
+def test_spellings():
+    vectors = WordVectors(["king", "Bush", "bush", "café", "don't", "c"], np.eye(6))
+    asked = ["King", "Bush", "BUSH", unicodedata.normalize("NFD", "CAFÉ"), "Don’t"]
+    assert [vectors.id_of(word) for word in asked] == [0, 1, 2, 3, 4]
+    assert "C++" not in vectors
+    with pytest.raises(KeyError, match="^'kign' is not .* did you mean 'king'") as error:
+        vectors["kign"]
+    assert isinstance(error.value, UnknownWordError)
+
+
+def test_a_runs_tables_and_predictions(run_folder, lines):
+    run = Run.load(run_folder)
+    assert_array_equal(
+        run.table("sum").matrix, run.table("input").matrix + run.table("output").matrix
+    )
+    assert sum(p for _, p in run.predict("cat", 99)) == pytest.approx(1, abs=1e-5)
+    with pytest.raises(InputError, match="tree nodes"):
+        train(lines, loss="hierarchical", epochs=1).table("output")
+
+
+def test_query_commands(cli, run_folder, topics):
+    def answer(command, *arguments):
+        plain = cli(command, run_folder, *arguments)
+        assert plain.status == 0 and plain.out and not plain.err
+        return json.loads(cli(command, run_folder, *arguments, "--json").out)
+
+    assert {x["word"] for x in answer("similar", "Cat", "--top", 5)} == set(topics[0][1:])
+    assert [x["query"] for x in answer("similar", "cat", "red", "--top", 1)] == ["cat", "red"]
+    assert answer("similar", "cat", "--table", "output")[0]["word"] in topics[0]
+    assert answer("similar", "dog", "--plus", "red", "--minus", "cat")[0]["word"] in topics[1]
+    assert answer("analogy", "cat", "dog", "red", "--method", "mul")[0]["word"] in topics[1]
+    assert answer("analogy", "cat", "dog", "one", "two", "red")[0]["word"] in topics[1]
+    assert answer("similarity", "cat", "cat")["score"] == pytest.approx(1)
+    assert answer("odd-one-out", "cat", "red", "dog") == {"word": "red"}
+    assert answer("predict", "one")[0]["word"] in topics[2]
+    assert "'horse'" in cli.refuses("similar", run_folder, "hoarse")
+    assert "A B C" in cli.refuses("analogy", run_folder, "cat", "dog")
+    assert "--top" in cli.refuses("similar", run_folder, "cat", "--top", 0)
+    assert "nowhere" in cli.refuses("similar", "nowhere", "cat")
+
+
+def test_words_cannot_steer_the_terminal(cli):
+    WordVectors(["a", "\x1b[2J"], np.eye(2)).save("v.bin")
+    assert cli("similar", "v.bin", "a").out == "\\x1b[2J\t0.0000\n"
+
+
+def test_standard_input_a_narrow_encoding_and_a_closed_pipe():
+    command = [sys.executable, "-m", "word2vec", "vocab", "-", "--min-count", "1"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, **pipes
+    ) as child:
+        child.stdin.write(" ".join(["é", "é", *map(str, range(50_000))]).encode())
+        child.stdin.close()
+        assert child.stdout.readline().split() == [b"\\xe9", b"2"]
+        child.stdout.close()
+        assert child.stderr.read().decode().count("\n") == 1  # the corpus summary alone
+
+
+@pytest.mark.parametrize("model", ["skip-gram", "cbow"])
+@pytest.mark.parametrize("loss", ["sampled-softmax", "negative", "hierarchical", "softmax"])
+def test_trace_shows_a_step_that_lowers_the_loss(cli, model, loss):
+    out = cli("trace", "The cat sat on the mat.", "--model", model, "--loss", loss).out
+    assert ("the + sat -> cat" if model == "cbow" else "cat -> sat") in out
+    assert all(part in out for part in ("(Embedding)", "Backward", "gradient of W_out", "new W_in"))
+    before, _, after = out.rstrip(".\n").split()[-3:]
+    assert float(after) < float(before)
