@@ -69,11 +69,12 @@ def _connect(axes: Axes, start: Point, end: Point, source: Call | None) -> None:
     def arrow(tail: Point, head: Point, colour: str) -> None:
         axes.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "color": colour})
 
-    arrow((x0 - aside, y0), (x1 - aside + 0.2 * max(-1, min(1, x0 - x1)), y1), FORWARD)
+    towards = max(-1, min(1, x1 - x0))
+    arrow((x0 - aside + 0.2 * towards, y0), (x1 - aside - 0.2 * towards, y1), FORWARD)
     if source and x0 == x1:
         arrow((x1 + aside, y1), (x0 + aside, y0), BACKWARD)
         middle = (y0 + y1) / 2
         axes.text(x0 - 0.08, middle, shape_of(source.output), color=FORWARD, ha="right", size=8)
         axes.text(x0 + 0.08, middle, shape_of(source.dout), color=BACKWARD, size=8)
     elif source:
-        arrow((x1 + 0.26 * max(-1, min(1, x0 - x1)), y1 + 0.02), (x0 + 0.06, y0 + 0.02), BACKWARD)
+        arrow((x1 - 0.1 * towards, y1), (x0 + 0.3 * towards, y0), BACKWARD)

@@ -80,7 +80,7 @@ class Embedding:
     """
 
     def __init__(self, W: Floats) -> None:
-        self.W, self.dW = W, RowGradient(W)
+        self.W, self.dW = W, RowGradient(W.shape)
         self.params, self.grads = [W], [self.dW]
 
     def forward(self, ids: Ids) -> Floats:
@@ -166,6 +166,6 @@ def checked_ids(ids: Ids, size: int) -> Ids:
     ids = np.asarray(ids)
     if ids.dtype.kind not in "iu":
         raise InputError(f"ids must be integers, not {ids.dtype}")
-    if ids.size and not (ids.min() >= 0 and ids.max() < size):
+    if ids.size and not (ids.flat[ids.argmin()] >= 0 and ids.flat[ids.argmax()] < size):
         raise InputError(f"ids must be from 0 to {size - 1}, not {ids.min()} to {ids.max()}")
     return ids

@@ -42,18 +42,22 @@ class Optimizer:
     def update(
         self, params: Sequence[Floats], grads: Sequence[Gradient], team: Team | None = None
     ) -> None:
-        """One step, in place. A team shares out the params, and their rows if it is large."""
+        """One step, in place. The members of a team each take their own rows."""
         params, grads = merge_shared(params, grads)
-        states, team = [self.state(param) for param in params], team or Team()
+        team = team or Team()
         self.steps += 1
-        parts = max(1, team.size // len(params))
-        jobs = [(i, part) for i in range(len(params)) for part in range(parts)]
+        # Splitting a RowGradient costs a pass over it, so tables first go whole to members.
+        tables = sum(isinstance(grad, RowGradient) for grad in grads)
+        jobs = []
+        for param, grad in zip(params, grads, strict=True):
+            parts = max(1, team.size // tables) if isinstance(grad, RowGradient) else team.size
+            jobs += [(param, self.state(param), _blocks(grad, i, parts)) for i in range(parts)]
 
         def work(member: int) -> None:
-            for i, part in jobs[member :: team.size]:
-                lr, table = self.lr * self._factors.get(id(params[i]), 1), np.atleast_1d(params[i])
-                for rows, g in _blocks(grads[i], part, parts):
-                    table[rows] -= self.change(g, lr, rows, states[i])
+            for param, state, blocks in jobs[member :: team.size]:
+                lr = self.lr * self._factors.get(id(param), 1)
+                for rows, g in blocks:
+                    (param if param.ndim else param[None])[rows] -= self.change(g, lr, rows, state)
 
         team.run(work)
 

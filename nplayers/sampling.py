@@ -35,14 +35,11 @@ class Sampler:
         """Draw until K different ids have come up, as TensorFlow's samplers do."""
         if self.size > len(self.q):
             raise InputError(f"cannot draw {self.size} different candidates of {len(self.q)} ids")
-        found: dict[int, None] = {}
-        tries = 0
-        while True:
-            for candidate in self.draw(2, rng=rng).ravel().tolist():
-                found[candidate] = None
-                tries += 1
-                if len(found) == self.size:
-                    return Distinct(np.array(list(found)), tries)
+        draws: list[int] = []
+        while len(found := dict.fromkeys(draws)) < self.size:
+            draws += self.draw(2 + len(draws) // self.size, rng=rng).ravel().tolist()
+        ids = list(found)[: self.size]
+        return Distinct(np.array(ids), tries=draws.index(ids[-1]) + 1)
 
     def log_expected_count(self, ids: Ids, tries: int | None = None) -> Floats:
         """log Q, where Q is how often each of `ids` is expected among the candidates.

@@ -104,7 +104,8 @@ def sources(model: Call) -> list[list[int]]:
     known |= {i: c.output for i, c in enumerate(model.inner) if isinstance(c.output, np.ndarray)}
 
     def origin(x: Floats, before: int) -> list[int]:
-        return [i for i, y in known.items() if i < before and np.may_share_memory(x, y)][-1:]
+        views = [i for i, y in known.items() if i < before and np.may_share_memory(x, y)]
+        return ([i for i in views if known[i] is x] or views)[-1:]
 
     found = [[j for x in call.inputs for j in origin(x, i)] for i, call in enumerate(model.inner)]
     for i, call in enumerate(model.inner):

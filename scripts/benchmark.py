@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument("pairs", nargs="*", help="word pairs with tabs")
     parser.add_argument("--ours", action="append", help='options of `word2vec train`: --ours="..."')
     parser.add_argument("--gensim", action="append", help="arguments of Word2Vec (default: sg=1)")
-    parser.add_argument("--seeds", type=int, default=1, help="report the median of this many runs")
+    parser.add_argument("--seeds", nargs="+", default=["1"], help="report the median over these")
     parser.add_argument("--encoding", default="utf-8")
     parser.add_argument("--join-lines", action="store_true")
     args = parser.parse_args()
@@ -63,7 +63,7 @@ def main() -> None:
             [*HELPER, "prepare", args.corpus, text, args.encoding, "join" * args.join_lines, *tests]
         )
         results: dict[str, list[dict[str, float]]] = {}
-        for seed in map(str, range(1, args.seeds + 1)):
+        for seed in args.seeds:
             for tool, options in jobs:
                 ours = [sys.executable, "-m", "word2vec", "train", args.corpus, "--out", out]
                 ours += ["--overwrite", "--seed", seed, *reading, *shlex.split(options)]

@@ -34,14 +34,12 @@ class Tuning(NamedTuple):
 
 TUNINGS = {
     ("skip-gram", "sampled-softmax"): Tuning(0.25, 1.0, 1.0, 2, candidates=48),
-    ("skip-gram", "negative"): Tuning(0.25, 1.0, 1.0, 5, candidates=48),
-    ("skip-gram", "hierarchical"): Tuning(
-        0.2, 1.0, 1.0, 2, centres=20, group=1, batch=1024, share=256
-    ),
+    ("skip-gram", "negative"): Tuning(0.25, 1.0, 1.0, 4, candidates=48),
+    ("skip-gram", "hierarchical"): Tuning(0.2, 1.0, 1.0, 2, group=1, batch=1024, share=256),
     ("skip-gram", "softmax"): Tuning(0.25, 1.0, 1.0, 2, group=1, batch=1024, share=256),
     ("cbow", "sampled-softmax"): Tuning(0.5, 0.7, 0.5, 2, candidates=48),
     ("cbow", "negative"): Tuning(0.6, 0.4, 0.3, 3, candidates=48),
-    ("cbow", "hierarchical"): Tuning(0.5, 0.4, 0.3, 2, group=1, batch=1024, share=256),
+    ("cbow", "hierarchical"): Tuning(0.5, 0.4, 0.3, 1, group=1, batch=1024, share=256),
     ("cbow", "softmax"): Tuning(0.5, 0.4, 0.3, 2, group=1, batch=1024, share=256),
 }
 
@@ -106,7 +104,7 @@ class Settings:
         batch = min(tuning.batch, max(32, 2 ** int(math.log2(words / 100))))
         sample = max(2e-5, 0.09 * words**-0.5, 0.5 / len(vocabulary))
         chosen = {
-            "epochs": max(tuning.epochs, round(tuning.epochs * (3e6 / words) ** 0.4)),
+            "epochs": max(tuning.epochs, round(2 * (3e6 / words) ** 0.4)),
             "sample": float(f"{sample:.1g}") if words > 1000 else 0.0,
             "lr": tuning.lr,
             "candidates": tuning.candidates or 1,

@@ -1,6 +1,5 @@
 """Hierarchical softmax (Morin and Bengio 2005): reach an id by about log V yes-or-no turns."""
 
-
 import numpy as np
 
 from nplayers.contract import Floats, Ids, collect

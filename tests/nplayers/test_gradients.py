@@ -7,7 +7,7 @@ from nplayers.team import Team
 
 
 def row_gradient(W, ids, values):
-    gradient = nl.RowGradient(W)
+    gradient = nl.RowGradient(W.shape)
     gradient.set(np.array(ids), values)
     return gradient
 
@@ -17,7 +17,7 @@ def test_repeats_sum_as_add_at_does(seed):
     rng = np.random.default_rng(seed)
     W = np.zeros((rng.integers(1, 60), *[3] * (seed % 3)))
     expected, grads = W.copy(), []
-    for size in rng.choice([0, 1, 5, 400], rng.integers(1, 4)):
+    for size in rng.choice([0, 1, 5, 400, 2000], rng.integers(1, 4)):
         ids, values = rng.zipf(1.3, size) % len(W), rng.normal(size=(size, *W.shape[1:]))
         np.add.at(expected, ids, values)
         grads.append(row_gradient(W, ids, values))

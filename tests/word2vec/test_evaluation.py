@@ -82,6 +82,8 @@ def test_analogies_as_people_save_them(vectors, text):
     [
         (PAIRS.replace("3.25", "high"), "line 4"),
         (PAIRS.replace("1.5", "1.5x"), "line 1"),
+        (PAIRS.replace("1.5", "#N/A"), "line 1"),
+        (PAIRS.replace("1.5", "NaN"), "line 1"),
         (PAIRS.replace("\t1.5", "\t"), "line 1"),
         (PAIRS.replace("\tw4", ""), "line 2"),
         (PAIRS.replace("\t", ",").replace(".", ","), "line [12]"),

@@ -32,7 +32,8 @@ def texts(figure):
         CSV.replace(",", ";").replace(".", ","),
         CSV.replace(",", "\t"),
         CSV.replace("2.25", '"2,25"'),
-        "My loss, run 2,,\n,,,\n" + CSV.replace("step", "Step") + ",,,\n",
+        CSV.replace("\n", ",looks fine\n").replace("test,looks fine", "test,remark"),
+        "My loss by step, run 2,,\n,,,\n" + CSV.replace("step", "Step") + ",,,\n",
     ],
 )
 def test_loss_files_as_spreadsheets_save_them(text):

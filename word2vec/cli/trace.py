@@ -49,6 +49,7 @@ def trace_step(args: Args) -> None:
         show(f"  {label}")
     if candidates is not None:
         _say(f"candidates, drawn as wrong answers: {', '.join(words[candidates])}")
+        _say("(where one is the right answer, its gradient is taken back through the true score)")
 
     _heading("2. Weights (random here; a real run starts W_out at zero)")
     rows = [

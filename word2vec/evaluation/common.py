@@ -47,7 +47,7 @@ class Test:
 
 def fold(word: str) -> str:
     """Tests ignore case, and how an accent or an apostrophe is typed."""
-    return unicodedata.normalize("NFC", word).upper().replace("’", "'")
+    return unicodedata.normalize("NFKC", word).upper().replace("’", "'")
 
 
 def number(cell: str) -> float | None:

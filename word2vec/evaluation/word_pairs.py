@@ -1,5 +1,6 @@
 """Word pairs with people's ratings of how alike they are."""
 
+import re
 from statistics import mode
 from typing import Any
 
@@ -10,6 +11,8 @@ from nplayers.contract import Floats
 from word2vec.evaluation.common import Rows, Test, fold, number
 from word2vec.run import Run
 from word2vec.vectors import WordVectors, unit_length
+
+_FAULTY_RATING = re.compile(r"(?i)\d.*|.*\d[.,]\d.*|#.*|\W*|nan|-?inf|infinity|n/?a|null|none")
 
 
 class WordPairs(Test):
@@ -24,12 +27,13 @@ class WordPairs(Test):
     def __init__(self, file: str, rows: Rows) -> None:
         self.file = file
         self.pairs: list[tuple[str, str, float]] = []
+        # The usual row has the layout. A row above the first such is a title, or else a fault.
         rated = [cells for _, cells in rows if _rating_column(cells, 2)]
         width = mode(map(len, reversed(rated)))
         start = next(i for i, (_, row) in enumerate(rows) if len(row) == width and row in rated)
         for line, cells in rows[:start]:
             no_score = len(cells) == 2 and " " not in "".join(cells)
-            if no_score or (len(cells) >= width and all(cell[:1].isdigit() for cell in cells[2:])):
+            if no_score or (len(cells) >= width and all(map(_FAULTY_RATING.fullmatch, cells[2:]))):
                 raise InputError(f"{file}, line {line}: neither a header nor two words and a score")
         rows, sample = rows[start:], rows[start][1]
         counted = all(row[0].isdigit() and number("".join(row[2:3])) is None for _, row in rows)
