@@ -90,11 +90,12 @@ def _along(name: str, run: Columns, x: str) -> Floats:
 
 
 def _moving_mean(y: Floats, share: float) -> Floats:
-    """A centred mean that narrows towards both ends, so that the first fall keeps its shape."""
+    """A centred mean that is narrower at the start, so that the first fall keeps its shape."""
     index = np.arange(len(y))
-    reach = np.minimum(int(len(y) * share / 2), np.minimum(index // 2, index[::-1]))
+    reach = np.minimum(int(len(y) * share / 2), index // 2)
+    start, end = index - reach, np.minimum(index + reach + 1, len(y))
     sums = np.concatenate(([0], np.cumsum(y)))
-    return np.asarray((sums[index + reach + 1] - sums[index - reach]) / (2 * reach + 1))
+    return np.asarray((sums[end] - sums[start]) / (end - start))
 
 
 def _outline(x: Floats, y: Floats) -> tuple[Floats, Floats]:

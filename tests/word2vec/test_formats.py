@@ -161,6 +161,8 @@ def test_a_word_cut_inside_a_character():
         ("3 1000000000000\ncat 1\n", "1 to 100,000 numbers"),
         ("<!DOCTYPE html>\n<title>Error 404</title>\n", "not a vector file"),
         (pickle.dumps({"cat": MATRIX}), "not a vector file"),
+        ("the\t90\nof\t41\n", "not a vector file"),
+        ("x 3\na ", "not a vector file"),
         ("", "not a vector file"),
     ],
 )

@@ -6,11 +6,15 @@ from word2vec.cli import files, pictures, queries, trace, training
 from word2vec.cli.console import Parser, guarded
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def make_parser() -> Parser:
     parser = Parser(prog="word2vec", description="Train, query, score and plot word vectors.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in (training, queries, files, pictures, trace):
         module.add_commands(commands)
     parser.set_defaults(action=lambda _: parser.print_help())
-    args = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = make_parser().parse_args(arguments)
     return guarded(lambda: args.action(args))

@@ -61,7 +61,9 @@ def sniff(name: str, head: bytes, whole: bool) -> Dialect:
 
     if rows and all(len(row) == 1 and is_decimal(row[0]) for row in rows):
         return Dialect(1, None, start, wordless=True)
-    if not rows or mode(widths) == 0 or b"\0" in head[:100]:
+    dim = mode(sorted(widths or [0]))
+    counts = dim == 1 and not any(is_decimal(row[-1]) for row in rows)  # a word list, say
+    if not dim or counts or b"\0" in head[:100]:
         raise InputError(
             f"{name} is not a vector file: "
             + (
@@ -73,7 +75,7 @@ def sniff(name: str, head: bytes, whole: bool) -> Dialect:
     firsts = [row[0] for row in rows]
     if all(map(is_number, firsts)) and (any(map(is_decimal, firsts)) or len({*firsts}) < len(rows)):
         return Dialect(len(rows[0]), None, start, wordless=True)
-    return Dialect(max(widths) if len(rows) == 1 else mode(sorted(widths)), None, start)
+    return Dialect(dim, None, start)
 
 
 def _has_number(row: list[bytes]) -> bool:
