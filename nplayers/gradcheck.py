@@ -37,9 +37,15 @@ def check_gradients(
     if not np.array_equal(y, layer.forward(*inputs), equal_nan=True):
         raise InputError("forward gave two results for one input: pass in what it draws at random")
     dout = rng.normal(size=y.shape) if y.ndim else 1.7
+    layer.backward(deepcopy(dout))
+    first = [np.array(grad) for grad in layer.grads]
+    layer.forward(*inputs)
     returned = layer.backward(deepcopy(dout))
     if len(grads) != len(layer.params) or list(map(id, grads)) != list(map(id, layer.grads)):
         raise GradientError("keep one array in grads for each param, and fill it: grads[i][...] = ")
+    for index, (before, after) in enumerate(zip(first, grads, strict=True)):
+        if not np.allclose(before, after, equal_nan=True):
+            raise GradientError(f"grads[{index}] grows from step to step: backward must reset it")
 
     claims = {}
     for param, grad in zip(*merge_shared(layer.params, grads), strict=True):

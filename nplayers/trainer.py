@@ -89,6 +89,7 @@ class Trainer:
         self.summed, self.workers, self.callbacks = summed, workers, list(callbacks)
         self.position = Position(seed=int(np.random.default_rng(rng).integers(1 << 62)))
         self.history: list[dict[str, float]] = []
+        self._batching: tuple[int, int] | None = None
 
     @property
     def loss_list(self) -> list[float]:
@@ -101,13 +102,17 @@ class Trainer:
         max_epoch: int = 10,
         batch_size: int = 32,
         max_grad: float | None = None,
-        eval_interval: int = 20,
+        eval_interval: int | None = 20,
         shuffle: bool = True,
     ) -> None:
         """Train `model.forward(x, t)` for `max_epoch` more epochs, last partial batch included."""
         x, t, N = np.asarray(x), np.asarray(t), len(x)
         if len(t) != N or batch_size < 1:
             raise InputError(f"cannot batch {N} inputs and {len(t)} targets by {batch_size}")
+
+        if self._batching not in (None, (N, batch_size)):
+            self.position.batch = 0  # an interrupted epoch had other batches: begin it again
+        self._batching = N, batch_size
 
         def batches(epoch: int) -> Iterator[Batch]:
             rng = np.random.default_rng([self.position.seed, epoch])
@@ -123,10 +128,11 @@ class Trainer:
         batches: Callable[[int], Batches] | Batches,
         max_epoch: int = 1,
         max_grad: float | None = None,
-        eval_interval: int = 20,
+        eval_interval: int | None = 20,
     ) -> None:
         """Train on `batches(epoch)`, or on an iterable. A batch is a Batch or a plain tuple."""
-        if max_epoch < 0 or min(eval_interval, self.workers) < 1:
+        every = math.inf if eval_interval is None else eval_interval
+        if max_epoch < 0 or min(every, self.workers) < 1:
             raise InputError("epochs cannot be negative, nor eval_interval or workers below 1")
         at = self.position
         self._started = time.perf_counter() - at.seconds
@@ -138,7 +144,7 @@ class Trainer:
             for _ in range(max_epoch):
                 stream = batches(at.epoch) if callable(batches) else batches
                 for batch in islice(stream, at.batch, None):  # a resumed epoch skips what is done
-                    if at.step % eval_interval == 0 or at.step == 1:
+                    if at.step % every == 0 or at.step == 1:
                         self._record()
                     self._stop_if(pressed)
                     batch = batch if isinstance(batch, Batch) else Batch(tuple(batch))
@@ -161,14 +167,16 @@ class Trainer:
         with np.errstate(all="ignore"):  # one error below says more than many warnings
             loss, weight = replicas.gradients(batch, self.summed)
             if not math.isfinite(loss):
-                raise DivergedError(at.step + 1, optimizer.lr, "the loss is not finite")
+                raise DivergedError(
+                    at.step + 1, getattr(optimizer, "lr", 0), "the loss is not finite"
+                )
             params, grads = merge_shared(replicas.params, replicas.grads)
             if max_grad is not None:
                 clip_gradients(grads, max_grad)
             if isinstance(optimizer, Optimizer):
                 optimizer.update(params, grads, replicas.team)
             else:  # anything with `update(params, grads)` will do
-                optimizer.update(params, grads)
+                optimizer.update(params, [np.asarray(grad) for grad in grads])
         at.step, at.batch, at.seconds = (
             at.step + 1,
             at.batch + 1,

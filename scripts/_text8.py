@@ -16,7 +16,8 @@ from nplayers import (
 from nplayers.contract import Floats, Ids
 from word2vec import Corpus, WordVectors, create_contexts_target, read_corpus
 from word2vec.cli.console import Args, Parser, download_progress, note, show
-from word2vec.cli.training import add_folder_options, positive, summary
+from word2vec.cli.options import add_folder_options, positive, seed
+from word2vec.cli.training import summary
 from word2vec.datasets import locate
 from word2vec.folder import RunFolder
 from word2vec.vectors import unit_length
@@ -42,7 +43,7 @@ def make_parser(description: str | None) -> Parser:
     parser.add_argument("--encoding", default="utf-8")
     add_folder_options(parser)
     for name, (default, text) in SETTINGS.items():
-        kind = int if name == "seed" else positive(type(default))
+        kind = seed if name == "seed" else positive(type(default))
         parser.add_argument(
             f"--{name.replace('_', '-')}",
             type=kind,

@@ -28,7 +28,7 @@ def notebook_of(page: str) -> str:
     for i, part in enumerate(re.split(r"(?s)(?<!</summary>\n\n)```python\n(.*?)```", page)):
         if part.strip():
             cell = {"cell_type": "markdown", "id": f"cell-{i}", "metadata": {}}
-            code = {"cell_type": "code", "execution_count": None, "outputs": []}
+            code: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
             cells.append(cell | (code if i % 2 else {}) | {"source": part.strip().splitlines(True)})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {

@@ -9,7 +9,7 @@ from nplayers import Adagrad, Trainer
 from nplayers.contract import Ids
 from word2vec import CBOW
 from word2vec.cli.console import guarded
-from word2vec.cli.training import open_folder
+from word2vec.cli.options import open_folder
 
 
 def examples(contexts: Ids, centres: Ids, rng: np.random.Generator) -> tuple[Ids, Ids]:

@@ -17,7 +17,7 @@ from word2vec import (
     preprocess,
 )
 from word2vec.cli.console import Args, Parser, guarded, note, show
-from word2vec.cli.training import add_folder_options, open_folder, positive
+from word2vec.cli.options import add_folder_options, open_folder, positive, seed
 from word2vec.reading import read_text
 
 SETTINGS = {"window": 1, "hidden": 5, "batch": 3, "epochs": 1000}
@@ -31,7 +31,7 @@ def parse() -> Args:
     )
     parser.add_argument("--model", choices=("skip-gram", "cbow"), default="skip-gram")
     parser.add_argument("--encoding", default="utf-8")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=seed, default=1)
     add_folder_options(parser)
     for name, default in SETTINGS.items():
         parser.add_argument(

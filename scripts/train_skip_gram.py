@@ -10,7 +10,7 @@ from nplayers import Adagrad, InputError, Trainer
 from nplayers.contract import Ids
 from word2vec import SkipGram
 from word2vec.cli.console import guarded
-from word2vec.cli.training import open_folder
+from word2vec.cli.options import open_folder
 
 
 def examples(

@@ -16,7 +16,7 @@ from word2vec import (
     read_corpus,
 )
 from word2vec.cli.console import Args, Parser, download_progress, guarded, note, show
-from word2vec.cli.training import add_folder_options, open_folder, positive
+from word2vec.cli.options import add_folder_options, open_folder, positive, seed
 from word2vec.datasets import locate
 from word2vec.sources import read_sources
 
@@ -53,7 +53,7 @@ def parse() -> Args:
     )
     parser.add_argument("--pair", nargs=2, default=["she", "he"], metavar="WORD", help="to compare")
     parser.add_argument("--encoding", default="utf-8")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=seed, default=1)
     add_folder_options(parser)
     for name, default in SETTINGS.items():
         parser.add_argument(

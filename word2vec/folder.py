@@ -1,5 +1,7 @@
 """A run's folder: who may write there, and in which order, so that no result is ever lost."""
 
+import os
+import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -10,14 +12,17 @@ from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
 from nplayers.files import PathLike
 from nplayers.history import LossFile, as_columns
 from word2vec.formats import check_words
+from word2vec.reading import RUN_FILES, warn
 from word2vec.vectors import WordVectors
 from word2vec.vocabulary import save_words
 
-FILES = ("vectors.bin", "vocabulary.txt", "checkpoint.npz", "loss.csv", "loss.png")
-
 
 class RunFolder:
-    """Make one before reading the corpus: it refuses at once what could only fail later."""
+    """Make one before reading the corpus: it refuses at once what could only fail later.
+
+    A run that overwrites another works in the subfolder `new-run` until it is finished, so
+    the folder always holds one whole run and never a mixture of two.
+    """
 
     def __init__(
         self,
@@ -26,26 +31,24 @@ class RunFolder:
         overwrite: bool = False,
         tensorboard: bool = False,
     ) -> None:
-        self.path, self.board = Path(path), None
-        if tensorboard:
-            from nplayers.tensorboard import TensorBoard  # an optional extra
-
-            self.board = TensorBoard(self.path / "tensorboard")
         if resume and overwrite:
             raise InputError("choose one of --resume and --overwrite")
-        saved = self.path / "checkpoint.npz"
+        self.path, self.resume, self.overwrite, self.board = Path(path), resume, overwrite, None
+        aside = self.path / "new-run"
+        waiting = self._files() if overwrite else resume and (aside / "checkpoint.npz").exists()
+        self.work = aside if waiting else self.path
+        saved = self.work / "checkpoint.npz"
         self.checkpoint = Checkpoint(saved) if resume and saved.exists() else None
-        taken = [name for name in FILES if (self.path / name).exists()]
-        if taken and not (overwrite or self.checkpoint):
-            options = "--resume to go on, or --overwrite" if saved.exists() else "--overwrite"
-            raise InputError(
-                f"{path} already holds {taken[0]}: name another --out, or add {options}"
-            )
+        self._check_free()
         try:
             nearest = next(p for p in (self.path, *self.path.absolute().parents) if p.exists())
             tempfile.TemporaryFile(dir=nearest).close()
         except OSError as error:
             raise InputError(f"cannot write to {path}: {error.strerror}") from None
+        if tensorboard:
+            from nplayers.tensorboard import TensorBoard  # an optional extra
+
+            self.board = TensorBoard(self.work / "tensorboard")
 
     def begin(self, trainer: Trainer, about: dict[str, Any], example: tuple[Any, ...]) -> None:
         """Put the trainer where the checkpoint stood, and have it keep the folder up to date.
@@ -54,6 +57,7 @@ class RunFolder:
         "epochs" among them. `example` is a batch, for TensorBoard's graph.
         """
         check_words(about["words"])
+        self._check_free()  # again: another run may have begun while the corpus was read
         self.about, self.finished = about | {"finished": False}, False
         if self.checkpoint:
             with self.checkpoint.reading():
@@ -63,13 +67,15 @@ class RunFolder:
                 self.checkpoint.restore(trainer)
                 more = about["settings"]["epochs"] > trainer.position.epoch
                 self.finished = self.checkpoint.about["finished"] and not more
-        self.log = LossFile(self.path / "loss.csv")
+        elif self.resume:
+            warn(f"{self.path} holds no checkpoint, so this run starts from the beginning")
+        self.log = LossFile(self.work / "loss.csv")
         if not self.finished:
-            self.path.mkdir(parents=True, exist_ok=True)
+            self.work.mkdir(parents=True, exist_ok=True)
             # The checkpoint comes first, so whatever a kill leaves here can be resumed.
-            trainer.callbacks.insert(0, SaveCheckpoints(self.path / "checkpoint.npz", self.about))
+            trainer.callbacks.insert(0, SaveCheckpoints(self.work / "checkpoint.npz", self.about))
             trainer.callbacks.append(self.log)
-        if self.finished and self.board and (self.board.folder / "projector_config.pbtxt").exists():
+        elif (self.work / "tensorboard" / "projector_config.pbtxt").exists():
             self.board = None
         if self.board:
             self.board.inputs = example
@@ -96,27 +102,45 @@ class RunFolder:
             from nplayers.figures import save_figure  # matplotlib is slow to import
             from nplayers.plotting import plot_loss
 
-            save_figure(plot_loss({self.path.resolve().name: as_columns(trainer.history)}), path)
+            save_figure(plot_loss({"loss": as_columns(trainer.history)}), path)
 
+        about = self.about | {"finished": True}
         self.write("vectors.bin", vectors.save)
         self.write("vocabulary.txt", lambda path: save_words(path, vectors.words))
         self.write("loss.csv", lambda _: self.log.on_start(trainer))
         self.write("loss.png", lambda path: path.unlink(missing_ok=True))
-        self.write(
-            "checkpoint.npz", lambda p: save_checkpoint(p, trainer, self.about | {"finished": True})
-        )
-        self.write("loss.png", plot)
+        self.write("checkpoint.npz", lambda path: save_checkpoint(path, trainer, about))
         if self.board:
             self.board.add_embeddings(vectors.words, vectors.matrix)
+        if self.work != self.path:
+            self._replace_earlier_run()
+        self.write("loss.png", plot)
 
     def write(self, name: str, writer: Callable[[Path], None]) -> None:
-        if not (self.finished and (self.path / name).exists()):
-            writer(self.path / name)
+        if not (self.finished and (self.work / name).exists()):
+            writer(self.work / name)
 
+    def _replace_earlier_run(self) -> None:
+        """The checkpoint moves last: until then, resuming writes and moves the rest again."""
+        for name in sorted(RUN_FILES, key=lambda name: name == "checkpoint.npz"):
+            old, new = self.path / name, self.work / name
+            if old.is_dir():
+                shutil.rmtree(old)
+            if new.exists():
+                new.replace(old)
+            else:
+                old.unlink(missing_ok=True)
+        if not os.listdir(self.work):
+            self.work.rmdir()
+        self.work = self.path
 
-def unused_folder(name: str) -> Path:
-    """runs/NAME-1, or the first of runs/NAME-2, ... that is free."""
-    number = 1
-    while (path := Path("runs", f"{name}-{number}")).exists():
-        number += 1
-    return path
+    def _files(self) -> list[str]:
+        return [name for name in RUN_FILES if (self.path / name).exists()]
+
+    def _check_free(self) -> None:
+        if (taken := self._files()) and not (self.overwrite or self.checkpoint):
+            resume = "--resume to go on, or " if "checkpoint.npz" in taken else ""
+            raise InputError(
+                f"{self.path} already holds {taken[0]}: "
+                f"name another --out, or add {resume}--overwrite"
+            )

@@ -7,6 +7,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import tarfile
 import warnings
@@ -22,7 +23,10 @@ from nplayers.files import PathLike
 
 CHUNK = 1 << 17  # bytes read at a time
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+RESULTS = ("vectors.bin", "vocabulary.txt", "checkpoint.npz", "loss.csv", "loss.png")
+RUN_FILES = (*RESULTS, "embeddings.txt", "tensorboard")  # all that a run may write
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_COMMENT = re.compile(r'[" ]*#(?!\w+[\s;,"]+#\w)')  # but not a row of hashtags
 
 
 class NotTextError(InputError):
@@ -46,12 +50,13 @@ def each_file(path: PathLike) -> Iterator[tuple[str, IO[bytes]]]:
     """The name and bytes of a file, or of each file in a folder or an archive.
 
     Folders and zip files are read in sorted order, tar files as stored. Hidden files are
-    left out, and so are the folders of training runs.
+    left out, and so are the files of training runs.
     """
     name = os.fspath(path)
     if os.path.isdir(path):
+        ours = RUN_FILES if Path(path, "checkpoint.npz").exists() else ()
         for child in sorted(Path(path).iterdir(), key=lambda child: child.name):
-            if not _hidden(child.name) and not os.path.exists(child / "checkpoint.npz"):
+            if not _hidden(child.name) and child.name not in ours:
                 yield from each_file(child)
         return
     try:
@@ -129,7 +134,7 @@ def read_table(path: PathLike, encoding: str = "utf-8") -> list[tuple[int, list[
     Cells are parted by tabs, semicolons, commas or spaces: the first that most lines have.
     """
     lines = enumerate(read_text(path, encoding).split("\n"), 1)
-    kept = {n: line for n, line in lines if line.strip() and not line.lstrip('" ').startswith("#")}
+    kept = {n: line for n, line in lines if line.strip() and not _COMMENT.match(line)}
     data = [line for line in kept.values() if not line.startswith(":")]  # not section titles
     mark = next((m for m in "\t;," if 2 * sum(m in line for line in data) > len(data)), None)
     rows = []

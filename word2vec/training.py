@@ -1,5 +1,6 @@
 """Settings in, a trained run out: the function behind `word2vec train`."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from nplayers.contract import Ids
 from nplayers.files import PathLike
 from word2vec.batches import Tiles
 from word2vec.corpus import Corpus, Source, read_corpus
+from word2vec.datasets import locate
 from word2vec.evaluation import Test, load_test
 from word2vec.folder import RunFolder
 from word2vec.run import Run
@@ -24,7 +26,8 @@ def train(
     *,
     resume: bool = False,
     overwrite: bool = False,
-    evaluate: Sequence[PathLike] = (),
+    evaluate: PathLike | Sequence[PathLike] = (),
+    test_encoding: str = "utf-8",
     tensorboard: bool = False,
     watch: Callable[[Run, Corpus], Callback] | None = None,
     **options: Any,
@@ -41,12 +44,20 @@ def train(
         raise InputError("--resume and --tensorboard need the run's folder: add --out")
     folder = None if out is None else RunFolder(out, resume, overwrite, tensorboard)
     ends: list[int] = []  # the epochs at which the learning rate reaches 0
+    files: list[tuple[str, str]] = []  # the tests, and their encodings
     if folder and folder.checkpoint:
         with folder.checkpoint.reading():
             folder.check_settings(options)
             settings = Settings(**folder.checkpoint.about["settings"] | options)
             ends = folder.checkpoint.about["ends"]
-    tests = [load_test(path) for path in ([evaluate] if isinstance(evaluate, str) else evaluate)]
+            files = [file for file in folder.checkpoint.about["tests"] if os.path.exists(file[0])]
+    paths = [evaluate] if isinstance(evaluate, str | os.PathLike) else evaluate
+    files = [(os.path.abspath(locate(path)), test_encoding) for path in paths] or files
+    tests = [load_test(*file) for file in files]
+    if len({test.column for test in tests}) < len(tests):
+        raise InputError(
+            "two tests have the same file name, and loss.csv could not tell them apart"
+        )
 
     corpus = read_corpus(source, **settings.for_reading())
     settings = settings.fitted_to(corpus.vocabulary)
@@ -58,7 +69,7 @@ def train(
     trainer = make_trainer(run, ends)
     trainer.callbacks += [_EpochCheck(run, tests), *([watch(run, corpus)] if watch else [])]
     if folder:
-        about = run.describe() | {"corpus": corpus.fingerprint(), "ends": ends}
+        about = run.describe() | {"corpus": corpus.fingerprint(), "ends": ends, "tests": files}
         folder.begin(trainer, about, tiles.example())
 
     steps = float(run.vocabulary.counts @ run.keep) / settings.batch

@@ -29,7 +29,8 @@ class WordVectors:
     """`matrix[i]` is the vector of `words[i]`. Similarity is the cosine, sign included."""
 
     def __init__(self, words: Sequence[str], matrix: Floats) -> None:
-        self.words, self.matrix = list(words), np.asarray(matrix, np.float32)
+        self.words, self.matrix = list(words), np.asarray(matrix, np.float32).view()
+        self.matrix.flags.writeable = False  # the rows' lengths are cached
         self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
         if self.matrix.ndim != 2 or not 0 < len(self.ids) == len(words) == len(self.matrix):
             raise InputError(
@@ -46,7 +47,7 @@ class WordVectors:
     ) -> Self:
         """Read a vector file in any dialect, or a run's folder; with `limit`, the first words."""
         if os.path.isdir(path):
-            path = Path(path, "vectors.bin")
+            path, encoding = Path(path, "vectors.bin"), "utf-8"
             if not path.exists():
                 raise InputError(f"{path.parent} holds no vectors.bin: it is not a finished run")
         return cls(*read_vectors(path, limit, encoding, errors))
@@ -71,6 +72,8 @@ class WordVectors:
 
     def find(self, word: str) -> int | None:
         """The id of the word as given, or else as the default tokenizer would spell it."""
+        if not isinstance(word, str):
+            raise InputError(f"expected one word, not {word!r:.40}")
         if word in self.ids:
             return self.ids[word]
         spellings = [unicodedata.normalize(form, word) for form in ("NFC", "NFD")]
@@ -213,4 +216,6 @@ def _several(queries: Query | Iterable[Query]) -> list[Any]:
     one = isinstance(queries, str) or (
         isinstance(queries, np.ndarray) and queries.ndim == 1 and queries.dtype.kind in "fiu"
     )
+    if not isinstance(queries, Iterable):
+        raise InputError(f"expected words or vectors, not {queries!r}; give a count as topn=")
     return [queries] if one else list(queries)

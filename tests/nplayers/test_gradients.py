@@ -128,6 +128,15 @@ def test_the_checker_names_the_fault(fault, message):
         nl.check_gradients(Square(np.float32([1, 2]), **fault))
 
 
+def test_the_checker_notices_a_gradient_that_is_never_reset():
+    class Adding(Square):
+        def backward(self, dout=1):
+            self.grads[0] += 2 * self.w * dout
+
+    with pytest.raises(nl.GradientError, match="must reset"):
+        nl.check_gradients(Adding(np.ones(2)))
+
+
 def test_the_checker_refuses_a_random_forward(rng):
     loss = nl.SampledSoftmaxWithLoss(rng.normal(size=(50, 2)), nl.LogUniformSampler(50, 5, rng))
     with pytest.raises(nl.InputError, match="at random"):

@@ -144,6 +144,19 @@ def test_ctrl_c_then_resume_equals_an_unbroken_run(data, stop):
     assert resumed.loss_list == whole.loss_list
 
 
+def test_an_interrupted_epoch_begins_again_with_other_batches(data):
+    class Stop(nl.Callback):
+        def on_step(self, trainer):
+            if trainer.position.step == 9:
+                raise KeyboardInterrupt
+
+    trainer = make(callbacks=[Stop()])
+    with pytest.raises(KeyboardInterrupt):
+        trainer.fit(*data, 1, 1)
+    trainer.fit(*data, 1, 10, eval_interval=None)
+    assert trainer.position.step == 9 + 3
+
+
 def test_a_damaged_checkpoint_gives_our_error_or_the_right_weights(data, rng, tmp_path):
     trainer = make(nl.Adam())
     trainer.fit(*data, 1)

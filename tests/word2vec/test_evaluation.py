@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,8 @@ def test_scores_equal_gensims(restrict, rng):
         .replace(" u", "\tu")
         .replace(" ", "\tN\t")
         .replace("\n", "\t9\n"),
+        "a b raters score\n" + re.sub(r"\t(\d)", r" 13 \1", PAIRS).replace("\t", " "),
+        "".join(f"p{i}\t{line}\n" for i, line in enumerate(PAIRS.splitlines(), 1)),
         "".join(f"{i}\t{line}\n" for i, line in enumerate(PAIRS.splitlines())),
         "".join('"' + line.replace("\t", '","') + '"\n' for line in PAIRS.splitlines()),
     ],
@@ -88,12 +91,21 @@ def test_analogies_as_people_save_them(vectors, text):
         (PAIRS.replace("\tw4", ""), "line 2"),
         (PAIRS.replace("\t", ",").replace(".", ","), "line [12]"),
         (ANALOGIES.replace(" w8", ""), "line 4"),
+        ("7 3 9 2\n5 4 8 1\n", "analogies or word pairs"),
         ("\n", "no questions"),
     ],
 )
 def test_faulty_tests_name_the_line(vectors, text, message):
     with pytest.raises(InputError, match=message):
         score(vectors, text)
+
+
+def test_words_that_look_like_numbers_or_comments():
+    vectors = WordVectors(["101", "205", "7", "#a", "#b"], [[1, 0], [1, 1], [0, 1], [1, 2], [2, 1]])
+    result = score(vectors, ",word1,word2,score\n0,101,205,9\n1,101,7,1\n")
+    assert (result["answered"], result["score"]) == (2, pytest.approx(1))
+    assert score(vectors, "# a comment\n#a #b 3\n101 7 1\n")["answered"] == 2
+    assert score(vectors, "a b c d\n" * 9 + "one 1 two 2\n")["kind"] == "analogies"
 
 
 def test_coverage_stands_beside_the_score(cli, vectors):

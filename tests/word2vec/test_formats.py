@@ -148,6 +148,7 @@ def test_a_word_cut_inside_a_character():
         (TEXT.replace("3 2", "2 2"), "promises 2 words, but it holds 3"),
         (TEXT.replace("3 2", "3 1"), "header says 1"),
         (TEXT.replace("3 2", "3 3"), "record 1"),
+        ("1 2\ncat 1.25000000e-02 2.80000000", "cut off"),
         (TEXT[:-5], "record 3 of the 3 promised"),
         (TEXT.replace("4.0", "4.0 5.0"), "record 2"),
         (TEXT.replace("4.0", "nan"), "record 2"),
@@ -193,4 +194,4 @@ def test_convert(cli):
     assert cli("convert", "v", "a.bin.gz").status == cli("convert", "a.bin.gz", "b.vec").status == 0
     assert_same(WordVectors.load("b.vec"))
     assert ".bin, .txt or .vec" in cli.refuses("convert", "v", "v.npy")
-    assert "being read" in cli.refuses("convert", "b.vec", "b.vec", "--limit", 1)
+    assert "--overwrite" in cli.refuses("convert", "b.vec", "b.vec", "--limit", 1)

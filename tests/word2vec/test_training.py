@@ -12,13 +12,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nplayers import Callback, InputError
 from nplayers.checkpoint import Checkpoint
 from word2vec import Run, WordVectors, train
-from word2vec.folder import FILES
+from word2vec.reading import RESULTS
 from word2vec.settings import TUNINGS
 
 
 def contents(folder):
     return {
-        path.name: (path.read_bytes(), path.stat().st_mtime_ns) for path in Path(folder).iterdir()
+        path.name: (path.read_bytes(), path.stat().st_mtime_ns) for path in Path(folder).glob("*.*")
     }
 
 
@@ -66,7 +66,7 @@ def test_the_command_reports_and_writes(cli, corpus, topics):
     assert result.status == 0 and "red -> " in result.out and "\r" not in result.err
     for expected in ("18 distinct", "epochs 3", "sample ", "batch ", "words/s", "loss "):
         assert expected in result.err
-    assert sorted(os.listdir("runs/corpus-1")) == sorted(FILES)
+    assert sorted(os.listdir("runs/corpus-1")) == sorted(RESULTS)
     assert Path("runs/corpus-1/loss.csv").read_text().startswith("step,epoch,loss,")
     vectors = WordVectors.load("runs/corpus-1")
     assert Path("runs/corpus-1/vocabulary.txt").read_text().split() == vectors.words
@@ -114,7 +114,7 @@ def test_corpora_with_nothing_to_learn(cli, text, options, message):
         Path("text.txt").write_text(text)
     result = cli("train", "text.txt", *options)
     assert result.status == 1 and message in result.err.splitlines()[-1]
-    assert not Path("runs").exists()
+    assert not list(Path().glob("runs/*/*"))
 
 
 def test_two_words_seen_once_train_with_more_candidates_than_words():
@@ -152,6 +152,7 @@ def test_tied_counts_give_the_same_bytes_under_any_hash_seed():
     assert outcome("1") == outcome("2")
 
 
+@pytest.mark.filterwarnings("ignore:.*holds no checkpoint")
 @pytest.mark.parametrize("workers", [1, 2])
 def test_stopped_and_resumed(lines, workers):
     options = {"dim": 8, "epochs": 3, "batch": 256, "workers": workers}
@@ -164,6 +165,7 @@ def test_stopped_and_resumed(lines, workers):
     assert outcome("parts") == outcome("whole")
 
 
+@pytest.mark.filterwarnings("ignore:.*holds no checkpoint")
 @pytest.mark.skipif(os.name == "nt", reason="no SIGKILL")
 def test_killed_again_and_again(corpus, rng):
     options = {"dim": 8, "epochs": 40, "batch": 256, "workers": 2}
@@ -179,6 +181,34 @@ def test_killed_again_and_again(corpus, rng):
             process.kill()
     train(corpus, "parts", resume=True, **options), train(corpus, "whole", **options)
     assert outcome("parts") == outcome("whole")
+
+
+def test_an_overwritten_run_stays_whole_until_the_new_one_is_finished(lines):
+    train(lines, "run", epochs=1)
+    Path("run/embeddings.txt").write_text("0.5 0.5")
+    before = contents("run")
+    with pytest.raises(InputError, match="learning rate"):
+        train(lines, "run", overwrite=True, lr=1e30)
+    with pytest.raises(KeyboardInterrupt):
+        train(lines, "run", overwrite=True, dim=3, epochs=2, watch=press_ctrl_c_at(5))
+    assert contents("run") == before
+    train(lines, "run", resume=True), train(lines, "whole", dim=3, epochs=2)
+    assert outcome("run") == outcome("whole") and sorted(os.listdir("run")) == sorted(RESULTS)
+
+
+def test_a_run_that_began_meanwhile_is_not_overwritten(lines):
+    def slow_corpus():
+        train(lines, "run", epochs=1)
+        yield from lines
+
+    with pytest.raises(InputError, match="already holds"):
+        train(slow_corpus(), "run")
+
+
+def test_a_run_inside_its_corpus_resumes_and_keeps_its_tests(corpus):
+    Path(".pairs").write_text("cat dog 9\ncat red 1\n")
+    train(".", ".", epochs=1, evaluate=Path(".pairs"))
+    assert train(".", ".", epochs=2, resume=True).history[-1][".pairs"] == pytest.approx(1)
 
 
 def test_only_epochs_may_grow(lines):

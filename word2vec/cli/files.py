@@ -26,6 +26,7 @@ def add_commands(commands: Commands) -> None:
         metavar="N",
         help=f"the first N words count (default: {RESTRICT})",
     )
+    parser.add_argument("--test-encoding", default="utf-8", help="of the tests (default: utf-8)")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
     parser = add_command(commands, "convert", convert)
@@ -36,13 +37,16 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--format", choices=FORMATS, help="in place of the one that the name implies"
     )
+    parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
 
     add_command(commands, "download", fetch).add_argument("names", nargs="+", choices=DATASETS)
 
 
 def evaluate(args: Args) -> None:
     """Score vectors on analogies, word pairs or sentence completion."""
-    tests = [load_test(locate(path, download_progress()), args.encoding) for path in args.tests]
+    tests = [
+        load_test(locate(path, download_progress()), args.test_encoding) for path in args.tests
+    ]
     vectors, run = load_vectors(args), None
     needs_model = any(isinstance(test, SentenceCompletion) for test in tests) and not args.table
     if needs_model and Path(args.vectors, "checkpoint.npz").exists():
@@ -74,9 +78,8 @@ def _line(name: str, result: dict[str, Any]) -> str:
 def convert(args: Args) -> None:
     """Write vectors in another format."""
     format_for(args.out, args.format)
-    source = Path(args.vectors, "vectors.bin") if os.path.isdir(args.vectors) else args.vectors
-    if os.path.exists(args.out) and os.path.exists(source) and os.path.samefile(source, args.out):
-        raise InputError(f"{args.out} is the file being read: name another")
+    if os.path.isfile(args.out) and os.path.getsize(args.out) and not args.overwrite:
+        raise InputError(f"{args.out} exists: name another file, or add --overwrite")
     vectors = load_vectors(args)
     vectors.save(args.out, args.format)
     note(f"wrote {len(vectors):,} words of {vectors.matrix.shape[1]} dimensions to {args.out}")

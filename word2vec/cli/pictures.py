@@ -7,8 +7,8 @@ import numpy as np
 from nplayers import InputError
 from word2vec import HiddenLayerCBOW, Run, Settings, SimpleCBOW, SimpleSkipGram, Vocabulary
 from word2vec.cli.console import Args, Commands, Parser, add_command, show
+from word2vec.cli.options import add_settings, given_settings
 from word2vec.cli.queries import add_vectors, load_vectors
-from word2vec.cli.training import add_settings, given_settings
 from word2vec.settings import MODELS
 from word2vec.training import make_tiles
 

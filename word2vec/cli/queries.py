@@ -38,7 +38,7 @@ def add_vectors(parser: Parser) -> None:
     group = parser.add_argument_group("reading VECTORS")
     group.add_argument("--limit", type=int, metavar="N", help="only the first N words")
     group.add_argument("--table", choices=TABLES, help="one of the model's own tables, from a run")
-    group.add_argument("--encoding", default="utf-8", help="of the files read (default: utf-8)")
+    group.add_argument("--encoding", default="utf-8", help="of a vector file (default: utf-8)")
     group.add_argument(
         "--errors",
         choices=("strict", "replace"),

@@ -11,7 +11,7 @@ from nplayers.contract import Floats
 from nplayers.tracing import Call, shape_of, trace
 from word2vec import Run, Settings, create_contexts_target, read_corpus, tokenizers
 from word2vec.cli.console import Args, Commands, add_command, show
-from word2vec.cli.training import add_settings, given_settings
+from word2vec.cli.options import add_settings, given_settings
 
 MOST_WORDS, MOST_ROWS, MOST_COLUMNS = 100, 12, 8
 

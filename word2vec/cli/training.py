@@ -1,25 +1,24 @@
 """The commands that read a corpus: train and vocab."""
 
-from collections.abc import Callable, Collection
 from dataclasses import asdict, fields
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from nplayers import Callback, InputError, Trainer
+from nplayers import Callback, Trainer
 from nplayers.history import STANDARD
 from word2vec import Corpus, Run, Settings, read_corpus, train
 from word2vec.cli.console import (
     Args,
     Commands,
-    Parser,
     StatusLine,
     add_command,
     download_progress,
     note,
     show,
 )
+from word2vec.cli.options import add_folder_options, add_settings, given_settings, open_folder
 from word2vec.datasets import locate
-from word2vec.folder import FILES, RunFolder, unused_folder
+from word2vec.reading import RESULTS
 from word2vec.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"
@@ -37,6 +36,7 @@ def add_commands(commands: Commands) -> None:
         metavar="FILE",
         help="score this test after each epoch",
     )
+    parser.add_argument("--test-encoding", default="utf-8", help="of those tests (default: utf-8)")
     add_settings(parser, [field.name for field in fields(Settings)])
 
     parser = add_command(commands, "vocab", list_vocabulary)
@@ -44,60 +44,11 @@ def add_commands(commands: Commands) -> None:
     add_settings(parser, set(READING) - {"join_lines"})
 
 
-def add_folder_options(parser: Parser) -> None:
-    parser.add_argument(
-        "--out", metavar="DIR", help="the run's folder (default: a new one in runs/)"
-    )
-    parser.add_argument("--resume", action="store_true", help="go on from DIR's checkpoint")
-    parser.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
-    parser.add_argument("--tensorboard", action="store_true", help="also log for TensorBoard")
-
-
-def open_folder(args: Args, name: str) -> RunFolder:
-    if args.resume and not args.out:
-        raise InputError("--resume needs the run's folder: add --out")
-    return RunFolder(args.out or unused_folder(name), args.resume, args.overwrite, args.tensorboard)
-
-
-def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
-    """An option's type that takes only numbers above 0."""
-
-    def positive_number(text: str) -> float:
-        if not 0 < (value := kind(text)) < float("inf"):
-            raise ValueError
-        return value
-
-    return positive_number
-
-
-def add_settings(parser: Parser, names: Collection[str]) -> None:
-    """An option for each of these fields of Settings. One that is not given stays None."""
-    for field in (field for field in fields(Settings) if field.name in names):
-        flag, about = "--" + field.name.replace("_", "-"), field.metadata
-        if about["type"] is bool:
-            parser.add_argument(flag, action="store_true", default=None, help=about["help"])
-        else:
-            default = parser.get_default(field.name) or field.default
-            parser.add_argument(
-                flag,
-                type=about["type"],
-                choices=about["choices"],
-                metavar={int: "N", float: "X"}.get(about["type"]),
-                help=about["help"]
-                + (f" (default: {default})" if default != "auto" and default else ""),
-            )
-
-
-def given_settings(args: Args) -> dict[str, Any]:
-    values = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
-    return {name: value for name, value in values.items() if value is not None}
-
-
 def train_vectors(args: Args) -> None:
     """Train word vectors, and write them with a checkpoint and a loss curve."""
     name = Path(args.corpus[0]).name.partition(".")[0].strip("-") if args.corpus else "builtin"
-    out, options = open_folder(args, name or "run").path, given_settings(args)
-    Settings(**options)  # refuse bad ones before any download
+    Settings(**(options := given_settings(args)))  # refuse bad ones before any download
+    out = open_folder(args, name or "run").path
     report = download_progress()
     run = train(
         [locate(path, report) for path in args.corpus] or None,
@@ -106,7 +57,8 @@ def train_vectors(args: Args) -> None:
         overwrite=args.overwrite,
         evaluate=[locate(path, report) for path in args.evaluate],
         tensorboard=args.tensorboard,
-        watch=Progress,
+        test_encoding=args.test_encoding,
+        watch=partial(Progress, out),
         **options,
     )
     words = run.vocabulary.words
@@ -115,7 +67,7 @@ def train_vectors(args: Args) -> None:
     examples = list(dict.fromkeys(examples))[:5]
     for word, near in zip(examples, run.vectors.neighbours(examples, 5), strict=True):
         show(f"{word} -> {', '.join(each for each, _ in near)}")
-    for file in (*FILES, *["tensorboard"] * args.tensorboard):
+    for file in (*RESULTS, *["tensorboard"] * args.tensorboard):
         show(out / file)
 
 
@@ -139,7 +91,8 @@ def summary(corpus: Corpus) -> str:
 class Progress(Callback):
     """Tells what is being trained, and how far it has come."""
 
-    def __init__(self, run: Run, corpus: Corpus) -> None:
+    def __init__(self, out: Path, run: Run, corpus: Corpus) -> None:
+        self.out = out
         self.settings, self.corpus, self.line = run.settings, corpus, StatusLine()
 
     def on_start(self, trainer: Trainer) -> None:
@@ -167,7 +120,7 @@ class Progress(Callback):
             note(self._status(trainer, epoch) + scores)
 
     def on_interrupt(self, trainer: Trainer) -> None:
-        note("the checkpoint is saved: add --resume (and the same --out) to go on")
+        note(f"the checkpoint is saved: to go on, run this again with --out {self.out} --resume")
 
     def _status(self, trainer: Trainer, epoch: int) -> str:
         at, epochs = trainer.position, self.settings.epochs

@@ -7,7 +7,7 @@ from nplayers import InputError
 from nplayers.files import PathLike
 from word2vec.datasets import locate
 from word2vec.evaluation.analogies import Analogies
-from word2vec.evaluation.common import RESTRICT, Test, number
+from word2vec.evaluation.common import RESTRICT, Rows, Test, number
 from word2vec.evaluation.completion import SentenceCompletion
 from word2vec.evaluation.word_pairs import WordPairs
 from word2vec.reading import read_table
@@ -20,20 +20,35 @@ __all__ = ["Analogies", "SentenceCompletion", "Test", "WordPairs", "evaluate", "
 def load_test(path: PathLike, encoding: str = "utf-8") -> Test:
     """Read analogy questions, word pairs or sentences with a gap, by path or data set's name."""
     name, found = os.fspath(path), locate(path)
-    rows = read_table(found, encoding)
+    try:
+        return _test_of(name, read_table(found, encoding), encoding)
+    except InputError as error:  # beside a corpus or vectors, --encoding is theirs
+        raise InputError(str(error).replace("--encoding", "--test-encoding")) from None
+
+
+def _test_of(name: str, rows: Rows, encoding: str) -> Test:
     if not rows:
         raise InputError(f"{name} holds no questions")
-    most = len(rows) / 2
-    if sum(any("___" in cell for cell in cells) for _, cells in rows) >= most:
+    if 2 * sum(any("___" in cell for cell in cells) for _, cells in rows) >= len(rows):
         return SentenceCompletion(name, rows, encoding)
-    has_sections = any(cells[0].startswith(":") for _, cells in rows)
-    if has_sections or not any(number(cell) is not None for _, row in rows for cell in row[2:]):
+    rated = [cells for _, cells in rows if any(number(cell) is not None for cell in cells[2:])]
+    fours = [cells for _, cells in rows if len(cells) == 4]
+    if (
+        any(cells[0].startswith(":") for _, cells in rows)
+        or not rated
+        or len(fours) > 2 * len(rated)
+    ):
         return Analogies(name, rows)
+    if len(fours) == len(rows) and all(cell.isdigit() for cells in fours for cell in cells):
+        raise InputError(
+            f"{name} may hold analogies or word pairs: begin it with a line such as `: all`, "
+            "or with a header such as `id word1 word2 score`"
+        )
     return WordPairs(name, rows)
 
 
 def evaluate(
-    subject: WordVectors | Run, path: PathLike, restrict: int = RESTRICT
+    subject: WordVectors | Run, path: PathLike, restrict: int = RESTRICT, encoding: str = "utf-8"
 ) -> dict[str, Any]:
     """Score vectors or a run: {file, kind, score, answered, total, ...}.
 
@@ -41,5 +56,5 @@ def evaluate(
     whose words are known, and is None if there are too few.
     """
     if isinstance(subject, Run):
-        return load_test(path).score(subject.vectors, restrict, subject)
-    return load_test(path).score(subject, restrict)
+        return load_test(path, encoding).score(subject.vectors, restrict, subject)
+    return load_test(path, encoding).score(subject, restrict)

@@ -13,13 +13,14 @@ from word2vec.run import Run
 from word2vec.vectors import WordVectors, unit_length
 
 _FAULTY_RATING = re.compile(r"(?i)\d.*|.*\d[.,]\d.*|#.*|\W*|nan|-?inf|infinity|n/?a|null|none")
+_RATING_NAME = re.compile("(?i)score|rating|mean|sim|gold|average|avg")
 
 
 class WordPairs(Test):
     """Spearman's correlation between the cosines and the ratings.
 
-    A row is two words, and its rating is the first number after them. Rows above the first
-    rating are titles, and a first column that counts the rows is ignored.
+    A row is two words, and its rating is the column that the header calls a score, or else the
+    first number after them. A first column that numbers the rows is ignored.
     """
 
     kind = "word pairs"
@@ -35,10 +36,13 @@ class WordPairs(Test):
             no_score = len(cells) == 2 and " " not in "".join(cells)
             if no_score or (len(cells) >= width and all(map(_FAULTY_RATING.fullmatch, cells[2:]))):
                 raise InputError(f"{file}, line {line}: neither a header nor two words and a score")
-        rows, sample = rows[start:], rows[start][1]
-        counted = all(row[0].isdigit() and number("".join(row[2:3])) is None for _, row in rows)
-        first = next(i for i, cell in enumerate(sample) if cell) + counted
+        header, rows, sample = rows[start - 1][1] if start else [], rows[start:], rows[start][1]
+        first = next(i for i, cell in enumerate(sample) if cell)
+        first += width > first + 3 and _labels_rows([cells[first:] for _, cells in rows])
         column = _rating_column(sample, first + 2)
+        if len(header) == width:
+            named = [i for i in range(first + 2, width) if _RATING_NAME.search(header[i])]
+            column = next((i for i in named if number(sample[i]) is not None), column)
         for line, cells in rows:
             rating = number(cells[column]) if column and len(cells) == len(sample) else None
             if rating is None or not (cells[first] and cells[first + 1]):
@@ -58,6 +62,19 @@ class WordPairs(Test):
             cosines = np.vecdot(unit_length(vectors.matrix[a]), unit_length(vectors.matrix[b]))
             score = spearman(cosines, ratings)
         return {"score": score, "answered": len(known), "total": len(self.pairs)}
+
+
+def _labels_rows(rows: list[list[str]]) -> bool:
+    """Whether the first column is no word: it counts up, or a word stands where a rating would."""
+    ids = [int(digits) for row in rows if row and (digits := re.sub(r"\D", "", row[0])[:18])]
+    if len(ids) < len(rows):
+        return False
+    words = sum(number("".join(row[2:3])) is None for row in rows)
+    counted = all(row[0].isdecimal() for row in rows)
+    return (counted and 2 * words > len(rows)) or ids in (
+        [*range(len(ids))],
+        [*range(1, len(ids) + 1)],
+    )
 
 
 def _rating_column(cells: list[str], start: int) -> int | None:

@@ -89,7 +89,10 @@ def _text_blocks(
 ) -> Iterator[Block]:
     """Lines are cut as bytes: str would also cut at the Unicode spaces that words may hold."""
     rest, found = b"", 0
-    for chunk in chain(chunks, [b"\n"]):
+    for chunk in chain(chunks, [b""]):
+        if not chunk and _cut_short(rest.split()[-dialect.dim :]):
+            raise InputError(f"{name} is cut off in its last number (if it is not, end that line)")
+        chunk = chunk or b"\n"
         *lines, rest = (rest + chunk).replace(b"\r", b"\n").split(b"\n")
         if len(rest) > LONGEST_RECORD:
             raise InputError(f"{name} has a line of over {LONGEST_RECORD >> 20} MB")
@@ -105,6 +108,12 @@ def _text_blocks(
             found += len(lines)
         if found == limit:
             return
+
+
+def _cut_short(fields: list[bytes]) -> bool:
+    """Whether a last line with no line end closes on a number shorter than its long fellows."""
+    *others, last = [len(field.lstrip(b"-")) for field in fields] or [0]
+    return min(others, default=0) > max(last, 6)
 
 
 def _parse(lines: list[bytes], dialect: Dialect, before: int) -> Block:
