@@ -6,7 +6,7 @@ Read it in this order: contract, layers, losses, gradients, optimizers, trainer.
 from nplayers.contract import InputError, Layer, collect
 from nplayers.functions import log_softmax, sigmoid, softmax
 from nplayers.gradcheck import GradientError, check_gradients
-from nplayers.gradients import RowGradient, clip_gradients, merge_shared
+from nplayers.gradients import ProductGradient, RowGradient, clip_gradients, merge_shared
 from nplayers.huffman import HuffmanTree
 from nplayers.layers import Affine, ContextConcat, ContextMean, Embedding, MatMul, ReLU, Scores
 from nplayers.losses import (
@@ -43,6 +43,7 @@ __all__ = [
     "MatMul",
     "NegativeSamplingLoss",
     "Optimizer",
+    "ProductGradient",
     "ReLU",
     "RowGradient",
     "SampledSoftmaxWithLoss",

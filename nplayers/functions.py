@@ -33,8 +33,8 @@ def row_sums(x: Floats) -> Floats:
     return sums[..., None]
 
 
-def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
+def product(a: Floats, b: Floats) -> Floats:
     """a @ b. With an inner size of 1 that is an outer product, where `@` is slow."""
     if a.shape[-1] == 1:
-        return np.einsum("...i,...j->...ij", a[..., 0], b[..., 0, :], out=out)
-    return np.matmul(a, b, out=out)
+        return np.asarray(np.einsum("...i,...j->...ij", a[..., 0], b[..., 0, :]))
+    return np.asarray(a @ b)

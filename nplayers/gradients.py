@@ -1,27 +1,60 @@
-"""Gradients of lookup tables and of shared weights, and clipping."""
+"""Gradients that are too large to write out, those of shared weights, and clipping."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from nplayers.contract import Floats, Ids
+from nplayers.functions import product
+from nplayers.repeats import sum_repeats
 
-Piece = tuple[Ids, Floats]
-FEW = 500  # with fewer ids than this, the number of NumPy calls counts for more than their work
+Rows = Ids | slice
 
 
-class RowGradient:
+class LazyGradient:
+    """A gradient kept as the `pieces` that backward passes hand in, and never written out
+    whole unless asked: `np.asarray(g)` and `lr * g` give the array."""
+
+    def __init__(self, shape: tuple[int, ...], pieces: Sequence[tuple[Any, Floats]] = ()) -> None:
+        self.shape, self.pieces = shape, list(pieces)
+
+    def blocks(self, size: int, part: int = 0, parts: int = 1) -> Iterator[tuple[Rows, Floats]]:
+        """One of `parts` shares of the gradient, `size` rows at a time."""
+        raise NotImplementedError
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        whole = np.zeros(self.shape, dtype or np.result_type("f4", *(v for _, v in self.pieces)))
+        for rows, values in self.blocks(len(whole)) if self.pieces else ():
+            whole[rows] = values
+        return whole
+
+    def __mul__(self, other: Any) -> Floats:
+        return np.asarray(np.asarray(self) * other)
+
+    __rmul__ = __mul__
+
+
+class ProductGradient(LazyGradient):
+    """The gradient aᵀ b of a dense matrix. For a small batch it is far larger than a and b,
+    so each block is made only when the optimizer takes it, and never leaves the cache."""
+
+    def set(self, a: Floats, b: Floats) -> None:
+        """Replace the gradient. a: (..., D)   b: (..., H)"""
+        self.pieces = [(a.reshape(-1, self.shape[0]), b.reshape(-1, self.shape[1]))]
+
+    def blocks(self, size: int, part: int = 0, parts: int = 1) -> Iterator[tuple[Rows, Floats]]:
+        a, b = map(np.concatenate, zip(*self.pieces, strict=True))
+        for rows in slices(self.shape[0], size, part, parts):
+            yield rows, product(a.T[rows], b)
+
+
+class RowGradient(LazyGradient):
     """The gradient of a table of which a step touches only a few rows.
 
-    It keeps `pieces` of (ids, values) as backward passes hand them in. Repeated ids are
-    summed in `summed` and nowhere else. `np.asarray(g)` and `lr * g` give the whole table.
+    Its pieces are (ids, values). Repeated ids are summed in `summed` and nowhere else.
     """
-
-    def __init__(self, shape: tuple[int, ...], pieces: list[Piece] | None = None) -> None:
-        self.shape = shape
-        self.pieces = pieces or [(np.empty(0, np.int64), np.empty((0, *shape[1:]), np.float32))]
 
     def set(self, ids: Ids, values: Floats) -> None:
         """Replace the gradient. ids: (...)   values: (..., H)"""
@@ -30,72 +63,24 @@ class RowGradient:
 
     def summed(self, part: int = 0, parts: int = 1) -> tuple[Ids, Floats]:
         """The distinct rows and their gradients; with `parts`, those where id % parts == part."""
-        pieces = self.pieces
+        pieces = self.pieces or [(np.empty(0, np.int64), np.empty((0, *self.shape[1:]), "f4"))]
         if parts > 1:
             pieces = [(i[i % parts == part], v[i % parts == part]) for i, v in pieces]
         ids, values = zip(*pieces, strict=True)
         return sum_repeats(np.concatenate(ids), values)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
-        rows, values = self.summed()
-        table = np.zeros(self.shape, dtype or values.dtype)
-        table[rows] = values
-        return table
-
-    def __mul__(self, other: Any) -> Floats:
-        return np.asarray(np.asarray(self) * other)
-
-    __rmul__ = __mul__
+    def blocks(self, size: int, part: int = 0, parts: int = 1) -> Iterator[tuple[Rows, Floats]]:
+        rows, values = self.summed(part, parts)
+        for some in slices(len(rows), size):
+            yield rows[some], values[some]
 
 
-Gradient = Floats | RowGradient
+Gradient = Floats | LazyGradient
 
 
-def sum_repeats(ids: Ids, pieces: Sequence[Floats]) -> tuple[Ids, Floats]:
-    """The distinct ids, and for each the sum of its rows among the pieces laid end to end.
-
-    This is `np.add.at` made fast. Once the rows are grouped by id and by how often
-    the id occurs, the n ids that occur m times make an (n, m, H) block, which one call sums.
-    """
-    if len(ids) < FEW:
-        return _sum_few(ids, np.concatenate(pieces))
-    rows, places, tally = _group(ids)
-    grouped, end = np.empty((len(ids), *pieces[0].shape[1:]), pieces[0].dtype), 0
-    for piece in pieces:
-        start, end = end, end + len(piece)
-        grouped[places[start:end]] = piece
-    read = written = int(tally[1])  # ids that occur once are done; the sums go in after them
-    for m in (tally[2:].nonzero()[0] + 2).tolist():
-        n = int(tally[m])
-        block = grouped[read : read + n * m].reshape(n, m, *grouped.shape[1:])
-        grouped[written : written + n] = np.einsum("nm...->n...", block)
-        read, written = read + n * m, written + n
-    return rows, grouped[:written]
-
-
-def _sum_few(ids: Ids, values: Floats) -> tuple[Ids, Floats]:
-    """Add each repeat to its id's first row, by `np.add.at` in its fast, flat form."""
-    order = ids.argsort(kind="stable")
-    ordered = ids[order]
-    first = ordered.searchsorted(ordered)  # where each id's run begins
-    is_first = first == np.arange(len(ids))
-    kept, repeats = order[is_first], ~is_first
-    width = math.prod(values.shape[1:])
-    cells = (order[first[repeats]] * width)[:, None] + np.arange(width)
-    np.add.at(values.reshape(-1), cells.ravel(), values.take(order[repeats], 0).ravel())
-    return ids[kept], values.take(kept, 0)
-
-
-def _group(ids: Ids) -> tuple[Ids, Ids, Ids]:
-    """Order by (count, id): the distinct ids, each entry's place, and how many have count m."""
-    index = np.arange(len(ids))
-    order = np.sort(ids << 32 | index) & 0xFFFFFFFF  # a stable argsort, but faster
-    ordered = ids[order]
-    edges = np.concatenate(([True], ordered[1:] != ordered[:-1], [True])).nonzero()[0]
-    counts = (edges[1:] - edges[:-1]).astype(np.min_scalar_type(len(ids)))  # small ones sort fast
-    places = np.empty_like(index)
-    places[order[counts.repeat(counts).argsort(kind="stable")]] = index
-    return ordered[edges[counts.argsort(kind="stable")]], places, np.bincount(counts)
+def slices(length: int, size: int, part: int = 0, parts: int = 1) -> list[slice]:
+    """Every `parts`-th stretch of `size` rows."""
+    return [slice(start, start + size) for start in range(part * size, length, parts * size)]
 
 
 def merge_shared(
@@ -110,19 +95,17 @@ def merge_shared(
 
 
 def _add(a: Gradient, b: Gradient) -> Any:
-    if isinstance(a, RowGradient) and isinstance(b, RowGradient):
-        return RowGradient(a.shape, a.pieces + b.pieces)
+    if isinstance(a, LazyGradient) and isinstance(b, type(a)):
+        return type(a)(a.shape, a.pieces + b.pieces)
     return np.asarray(np.add(a, b))
 
 
 def clip_gradients(grads: Sequence[Gradient], max_norm: float) -> None:
     """Shrink merged gradients in place, so that their joint length is at most `max_norm`."""
-    arrays = []
-    for grad in grads:
-        if isinstance(grad, RowGradient):
-            grad.set(*grad.summed())
-        arrays.append(grad.pieces[0][1] if isinstance(grad, RowGradient) else grad)
-    norm = np.sqrt(sum(np.square(array, dtype=np.float64).sum() for array in arrays))
-    if norm > max_norm:
-        for array in arrays:
-            array *= max_norm / norm
+    pieces = [grad.summed()[1] if isinstance(grad, RowGradient) else grad for grad in grads]
+    norm = math.sqrt(sum(np.square(np.asarray(x), dtype=np.float64).sum() for x in pieces))
+    for grad in grads if norm > max_norm else ():
+        if isinstance(grad, LazyGradient):
+            grad.pieces = [(a, values * (max_norm / norm)) for a, values in grad.pieces]
+        else:
+            grad *= max_norm / norm

@@ -10,7 +10,7 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids, InputError, collect
 from nplayers.functions import product, row_sums
-from nplayers.gradients import RowGradient
+from nplayers.gradients import ProductGradient, RowGradient
 
 
 class MatMul:
@@ -31,27 +31,30 @@ class MatMul:
     def backward(self, dy: Floats) -> Floats:
         D, H = self.W.shape
         dy = np.asarray(dy, self.W.dtype)
-        product(self.x.reshape(-1, D).T, dy.reshape(-1, H), out=self.dW)
+        self.dW[...] = self.x.reshape(-1, D).T @ dy.reshape(-1, H)
         return dy @ self.W.T
 
 
 class Affine:
-    """y = x W + b: a MatMul and a bias, with db = Σ dy over the batch.
+    """y = x W + b, so dx = dy Wᵀ and dW = xᵀ dy as in MatMul, and db = Σ dy over the batch.
 
     x: (..., D)   W: (D, H)   b: (H,)   y: (..., H)
     """
 
     def __init__(self, W: Floats, b: Floats) -> None:
-        self.matmul = MatMul(W)
-        self.b, self.db = b, np.zeros_like(b)
-        self.params, self.grads = [W, b], [self.matmul.dW, self.db]
+        self.W, self.b, self.dW, self.db = W, b, ProductGradient(W.shape), np.zeros_like(b)
+        self.params, self.grads = [W, b], [self.dW, self.db]
 
     def forward(self, x: Floats) -> Floats:
-        return self.matmul.forward(x) + self.b
+        self.x = np.asarray(x, self.W.dtype)
+        y: Floats = self.x @ self.W + self.b
+        return y
 
     def backward(self, dy: Floats) -> Floats:
+        dy = np.asarray(dy, self.W.dtype)
+        self.dW.set(self.x, dy)
         self.db[...] = dy.reshape(-1, len(self.b)).sum(axis=0)
-        return self.matmul.backward(dy)
+        return dy @ self.W.T
 
 
 class Weightless:

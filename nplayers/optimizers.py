@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nplayers.contract import Floats, Ids
-from nplayers.gradients import Gradient, RowGradient, merge_shared
+from nplayers.contract import Floats
+from nplayers.gradients import Gradient, LazyGradient, RowGradient, Rows, merge_shared, slices
 from nplayers.team import Team
 
-Rows = Ids | slice
 BLOCK = 1 << 16  # numbers updated at a time, so that a rule's temporaries stay in the cache
 
 
@@ -63,16 +62,12 @@ class Optimizer:
 
 
 def _blocks(grad: Gradient, part: int, parts: int) -> Iterator[tuple[Rows, Floats]]:
-    """One part of a gradient, some rows at a time: ids of a RowGradient, slices of an array."""
+    """One part of a gradient, some rows at a time. It is worked out only as it is read."""
     size = max(1, BLOCK // math.prod(grad.shape[1:]))
-    if isinstance(grad, RowGradient):
-        rows, values = grad.summed(part, parts)
-        for start in range(0, len(rows), size):
-            yield rows[start : start + size], values[start : start + size]
-    else:
-        grad = np.atleast_1d(grad)
-        for start in range(part * size, len(grad), parts * size):
-            yield slice(start, start + size), grad[start : start + size]
+    if isinstance(grad, LazyGradient):
+        return grad.blocks(size, part, parts)
+    array = np.atleast_1d(grad)
+    return ((rows, array[rows]) for rows in slices(len(array), size, part, parts))
 
 
 class SGD(Optimizer):

@@ -90,9 +90,10 @@ def hidden_layer_vectors(args: Args, window: int = 4, epochs: int = 3) -> WordVe
             )
             yield Batch(inputs, np.full(16, 64.0), i / len(steps))
 
-    optimizer = Adagrad(initial=0.3, per_row=True)
-    for param in model.hidden.params:
-        optimizer.scale_rate(param, 0.2)
+    optimizer = Adagrad(initial=1, per_row=True)
+    optimizer.scale_rate(run.W_out, 0.5)
+    optimizer.scale_rate(W, 0.002)  # every example moves it; at a larger rate the ReLUs die
+    optimizer.scale_rate(model.hidden.b, 0)
     trainer = Trainer(
         model,
         optimizer,

@@ -134,25 +134,22 @@ def read_table(path: PathLike, encoding: str = "utf-8") -> list[tuple[int, list[
     Cells are parted by tabs, semicolons, commas or spaces: the first that most lines have.
     """
     lines = enumerate(read_text(path, encoding).split("\n"), 1)
-    kept = {n: line for n, line in lines if line.strip() and not _COMMENT.match(line)}
-    data = [line for line in kept.values() if not line.startswith(":")]  # not section titles
+    kept = [(n, line) for n, line in lines if "#" not in line or not _COMMENT.match(line)]
+    data = [line for _, line in kept[:500] if line.strip() and not line.startswith(":")]
     mark = next((m for m in "\t;," if 2 * sum(m in line for line in data) > len(data)), None)
-    rows = []
-    for n, line in kept.items():
-        try:
-            cells = (
-                next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-                if mark
-                else line.split()
-            )
-        except csv.Error as error:
-            raise InputError(f"{path}, line {n}: {error}") from None
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows.append((n, cells))
-    return rows
+    try:
+        return [
+            (n, row) for n, line in kept if (row := _cells(line, mark) if mark else line.split())
+        ]
+    except csv.Error as error:
+        raise InputError(f"{path} is not a table: {error}") from None
+
+
+def _cells(line: str, mark: str) -> list[str]:
+    cells = [c.strip() for c in next(csv.reader([line], delimiter=mark, skipinitialspace=True))]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def warn(message: str) -> None:

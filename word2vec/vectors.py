@@ -1,6 +1,7 @@
 """Word vectors, ours or anyone's, and the questions to ask of them."""
 
 import difflib
+import math
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -178,6 +179,8 @@ class WordVectors:
             return scores
 
         def score(some: slice) -> Floats:
+            if method == "add" and len(signs) == 1 and signs[0] == 1:
+                return cosines(units[some, 0])
             if method == "add":
                 return cosines(unit_length(signs @ units[some]))
             shifted = (1 + cosines(units[some])) / 2
@@ -204,6 +207,9 @@ class WordVectors:
 
 def unit_length(x: Floats) -> Floats:
     """Each vector scaled to length 1. A zero vector stays zero, so its cosines are 0."""
+    if x.ndim == 1:  # the same, with fewer calls: one query's time is mostly overhead
+        length = math.sqrt((wide := x.astype(np.float64)).dot(wide))
+        return x * (1 / length if length > 1e-30 else 0.0)
     return x * _inverse_norms(x)[..., None]
 
 

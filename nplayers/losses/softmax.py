@@ -1,9 +1,12 @@
 """The exact loss: a softmax over every class."""
 
+from typing import Any
+
 import numpy as np
 
 from nplayers.contract import Floats, Ids, InputError
-from nplayers.functions import log_softmax, product
+from nplayers.functions import log_softmax
+from nplayers.gradients import ProductGradient
 from nplayers.layers import Weightless, checked_ids
 from nplayers.losses.pairs import Pairs
 from nplayers.sampling import Candidates
@@ -44,7 +47,7 @@ class FullSoftmaxWithLoss:
     def __init__(self, W: Floats, b: Floats | None = None) -> None:
         self.W, self.b, self.softmax = W, b, SoftmaxWithLoss()
         self.params = [W] if b is None else [W, b]
-        self.grads = [np.zeros_like(param) for param in self.params]
+        self.grads: list[Any] = [ProductGradient(W.shape), *map(np.zeros_like, self.params[1:])]
 
     def forward(
         self,
@@ -63,7 +66,7 @@ class FullSoftmaxWithLoss:
 
     def backward(self, dout: float = 1) -> Floats:
         ds = self.softmax.backward(dout)
-        product(ds.T, self.h, out=self.grads[0])
+        self.grads[0].set(ds, self.h)
         if self.b is not None:
             self.grads[1][...] = ds.sum(axis=0)
         return (ds @ self.W).reshape(self.shape)

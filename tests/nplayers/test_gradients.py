@@ -47,6 +47,18 @@ def test_clipping_measures_after_summing():
     assert_allclose([np.asarray(rows)[1, 0], dense[0]], [0.6, 0.8])
 
 
+def test_shared_products_add_up_clip_and_split(rng, monkeypatch):
+    monkeypatch.setattr("nplayers.optimizers.BLOCK", 6)
+    W, grads, expected = np.zeros((9, 3)), [nl.ProductGradient((9, 3)) for _ in "ab"], 0
+    for gradient, N in zip(grads, (1, 4), strict=True):
+        gradient.set(a := rng.normal(size=(N, 9)), b := rng.normal(size=(N, 3)))
+        expected += a.T @ b
+    params, merged = nl.merge_shared([W, W], grads)
+    nl.clip_gradients(merged, 1)
+    nl.SGD(1).update(params, merged, Team(2))
+    assert_allclose(W, -expected / np.linalg.norm(expected))
+
+
 OPTIMIZERS = {
     "sgd": lambda: nl.SGD(0.1),
     "adagrad": lambda: nl.Adagrad(0.1),

@@ -29,15 +29,14 @@ def load_test(path: PathLike, encoding: str = "utf-8") -> Test:
 def _test_of(name: str, rows: Rows, encoding: str) -> Test:
     if not rows:
         raise InputError(f"{name} holds no questions")
-    if 2 * sum(any("___" in cell for cell in cells) for _, cells in rows) >= len(rows):
+    top = [cells for _, cells in rows[:20]]
+    if 2 * sum("___" in "".join(cells) for cells in top) >= len(top):
         return SentenceCompletion(name, rows, encoding)
+    if any(cells[0].startswith(":") for _, cells in rows):
+        return Analogies(name, rows)
     rated = [cells for _, cells in rows if any(number(cell) is not None for cell in cells[2:])]
     fours = [cells for _, cells in rows if len(cells) == 4]
-    if (
-        any(cells[0].startswith(":") for _, cells in rows)
-        or not rated
-        or len(fours) > 2 * len(rated)
-    ):
+    if not rated or len(fours) > 2 * len(rated):
         return Analogies(name, rows)
     if len(fours) == len(rows) and all(cell.isdigit() for cells in fours for cell in cells):
         raise InputError(

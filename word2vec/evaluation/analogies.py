@@ -1,5 +1,7 @@
 """Analogy questions: four words a line, under `: section` lines."""
 
+from collections import defaultdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,17 +21,16 @@ class Analogies(Test):
     kind = "analogies"
 
     def __init__(self, file: str, rows: Rows) -> None:
-        self.file, section = file, "questions"
-        self.sections: dict[str, list[list[str]]] = {}
-        start = next((line for line, cells in rows if cells[0].startswith(":")), 0)
-        for line, cells in rows:
-            words = [cell for cell in cells if cell]
-            if line == rows[0][0] and start == rows[:2][-1][0] > line:
-                continue  # a title, even if it has four words
-            if words[0].startswith(":"):
+        self.file = file
+        self.sections: dict[str, list[list[str]]] = defaultdict(list)
+        section, start = "questions", next((n for n, row in rows if row[0].startswith(":")), 0)
+        titled = start == rows[:2][-1][0] > rows[0][0]  # one line above the first section
+        for line, cells in rows[titled:]:
+            words = [cell for cell in cells if cell] if "" in cells else cells
+            if words[0][0] == ":":
                 section = " ".join(words).lstrip(": ")
             elif len(words) == 4:
-                self.sections.setdefault(section, []).append([fold(word) for word in words])
+                self.sections[section].append(words)
             elif self.sections or line > max(start, rows[0][0]):  # else a title
                 raise InputError(
                     f"{file}, line {line}: expected an analogy's four words (or in a file of "
@@ -43,17 +44,18 @@ class Analogies(Test):
     ) -> dict[str, Any]:
         counts = {}
         for section, questions in self.sections.items():
-            known = [words for words in questions if all(map(ids.__contains__, words))]
-            asked = np.array([(ids[a][0], ids[b][0], ids[c][0]) for a, b, c, _ in known], np.intp)
+            found = {w: ids[fold(w)] for w in set(chain(*questions)) if fold(w) in ids}
+            known = list(filter(set(found).issuperset, questions))
+            asked = np.array([[found[w][0] for w in words[:3]] for words in known], np.intp)
             answers = vectors.answer(
                 unit_length(vectors.matrix[asked.reshape(-1, 3)]),
                 signs=np.array([-1, 1, 1], np.float32),
-                left_out=[ids[a] + ids[b] + ids[c] for a, b, c, _ in known],
+                left_out=[found[a] + found[b] + found[c] for a, b, c, _ in known],
                 topn=1,
                 restrict=restrict,
             )
             right = sum(
-                fold(word) == words[3]
+                fold(word) == fold(words[3])
                 for words, best in zip(known, answers, strict=True)
                 for word, _ in best
             )
