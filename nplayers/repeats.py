@@ -13,8 +13,8 @@ FEW = 500  # with fewer ids than this, the number of NumPy calls counts for more
 def sum_repeats(ids: Ids, pieces: Sequence[Floats]) -> tuple[Ids, Floats]:
     """The distinct ids, and for each the sum of its rows among the pieces laid end to end.
 
-    Once the rows are grouped by id and by how often
-    the id occurs, the n ids that occur m times make an (n, m, H) block, which one call sums.
+    Once the rows are grouped by id and by how often the id occurs, the n ids that occur m times
+    make an (n, m, H) block, which one call sums.
     """
     if len(ids) < FEW:
         return _sum_few(ids, np.concatenate(pieces))

@@ -167,9 +167,8 @@ class Trainer:
         with np.errstate(all="ignore"):  # one error below says more than many warnings
             loss, weight = replicas.gradients(batch, self.summed)
             if not math.isfinite(loss):
-                raise DivergedError(
-                    at.step + 1, getattr(optimizer, "lr", 0), "the loss is not finite"
-                )
+                lr = getattr(optimizer, "lr", 0)
+                raise DivergedError(at.step + 1, lr, "the loss is not finite")
             params, grads = merge_shared(replicas.params, replicas.grads)
             if max_grad is not None:
                 clip_gradients(grads, max_grad)
@@ -177,11 +176,8 @@ class Trainer:
                 optimizer.update(params, grads, replicas.team)
             else:  # anything with `update(params, grads)` will do
                 optimizer.update(params, [np.asarray(grad) for grad in grads])
-        at.step, at.batch, at.seconds = (
-            at.step + 1,
-            at.batch + 1,
-            time.perf_counter() - self._started,
-        )
+        at.step, at.batch = at.step + 1, at.batch + 1
+        at.seconds = time.perf_counter() - self._started
         for sums in (at.since_row, at.since_epoch):
             sums[:] = sums[0] + loss, sums[1] + weight
 
@@ -200,12 +196,8 @@ class Trainer:
     def _record(self) -> None:
         at = self.position
         if at.since_row[1]:
-            row = {
-                "step": at.step,
-                "epoch": at.epoch + 1,
-                "loss": at.since_row[0] / at.since_row[1],
-            }
-            row["running"] = at.since_epoch[0] / at.since_epoch[1]
+            loss, running = (total / weight for total, weight in (at.since_row, at.since_epoch))
+            row = {"step": at.step, "epoch": at.epoch + 1, "loss": loss, "running": running}
             self.history.append(row | {"progress": at.progress, "seconds": at.seconds})
             at.since_row = [0.0, 0.0]
 

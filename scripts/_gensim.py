@@ -31,7 +31,14 @@ def train(text: str, out: str, seed: str, options: str) -> None:
     os.makedirs(out, exist_ok=True)
     model.wv.save_word2vec_format(f"{out}/vectors.bin", binary=True)
     shares = model.wv.expandos["count"] * (model.wv.expandos["sample_int"] / 2**32)
-    np.savez(f"{out}/extra.npz", output=model.syn1neg if model.negative else 0, shares=shares**0.75)
+    extra = {"output": model.syn1 if model.hs else model.syn1neg, "shares": shares}
+    if model.hs and model.sg:
+        extra["output"] = 0
+    elif model.hs:
+        nodes, codes = model.wv.expandos["point"], model.wv.expandos["code"]
+        extra |= {"nodes": np.concatenate(nodes), "codes": np.concatenate(codes)}
+        extra["lengths"] = [len(path) for path in nodes]
+    np.savez(f"{out}/extra.npz", **extra)
 
 
 def score(out: str, questions: str, *pairs: str) -> None:
@@ -47,7 +54,11 @@ def score(out: str, questions: str, *pairs: str) -> None:
     results = {"": scores(vectors)}
     if (extra := Path(out, "extra.npz")).exists():  # gensim's vectors, treated as we treat ours
         with np.load(extra) as saved:
-            vectors.vectors += saved["output"]
+            output = saved["output"]
+            if "nodes" in saved:  # half the signed sum along each word's path
+                signed = output[saved["nodes"]] * (0.5 - saved["codes"].astype(np.float32))[:, None]
+                output = np.add.reduceat(signed, saved["lengths"].cumsum() - saved["lengths"])
+            vectors.vectors += output
             vectors.vectors -= np.average(vectors.vectors, 0, saved["shares"]).astype(np.float32)
         vectors.fill_norms(force=True)
         results[" (exported as ours are)"] = scores(vectors)

@@ -109,14 +109,13 @@ class Tiles:
         self, words: Ids, lines: Ids, band: Floats, rng: np.random.Generator
     ) -> tuple[tuple[Ids, Ids, Ids | None, Floats], Floats]:
         centres = slice(self.window, -self.window)
-        whole = _rows_sum_to_one(band) if self.per_centre else band
-        weights = np.broadcast_to(whole, (*words.shape[:-1], *band.shape))
+        weights = band  # without line ends, one band serves all tiles
         if (lines != lines[..., :1]).any():  # pairs across a line end weigh 0
             weights = band * (lines[..., centres, None] == lines[..., None, :])
-            weights = _rows_sum_to_one(weights) if self.per_centre else weights
+        if self.per_centre:
+            weights = weights / np.maximum(row_sums(weights), 1e-9)
+        tiles = words.shape[:-1]
+        totals = np.broadcast_to(np.einsum("...ij->...", weights), tiles).sum(axis=1)
+        weights = np.broadcast_to(weights, (*tiles, *band.shape))
         candidates = self.sampler.draw(len(words), rng=rng) if self.sampler else None
-        return (words, words[..., centres], candidates, weights), np.einsum("gtij->g", weights)
-
-
-def _rows_sum_to_one(weights: Floats) -> Floats:
-    return np.asarray(weights / np.maximum(row_sums(weights), 1e-9))
+        return (words, words[..., centres], candidates, weights), totals

@@ -17,6 +17,7 @@ from nplayers import (
     UnigramSampler,
 )
 from nplayers.checkpoint import Checkpoint
+from nplayers.contract import Floats
 from nplayers.files import PathLike
 from nplayers.history import Row
 from nplayers.losses import Loss
@@ -88,11 +89,10 @@ class Run:
     def export(self) -> WordVectors:
         """The vectors as they stand now: the sum of both tables, less its mean.
 
-        Both tables learn something of each word, and what all words share says nothing of
-        any. A tree's output rows belong to no word, so there the input table stands alone.
+        Both tables learn something of each word, and what all words share says nothing of any.
         """
-        matrix = self.W_in + (self.W_out if len(self.W_out) == len(self.W_in) else 0)
-        shares = (self.vocabulary.counts * self.keep) ** 0.75  # as candidates are drawn
+        matrix = self.W_in + (self._output_vectors() if self.settings.tuning.both_tables else 0)
+        shares = self.vocabulary.counts * self.keep  # of the text as it is trained on
         matrix -= np.einsum("v,vh->h", (shares / shares.sum()).astype(np.float32), matrix)
         return WordVectors(self.vocabulary.words, matrix)
 
@@ -100,12 +100,13 @@ class Run:
         """The model's own "input" vectors, its "output" vectors, or their "sum"."""
         if name not in TABLES:
             raise InputError(f"a table is one of {', '.join(TABLES)}, not {name!r}")
-        if name != "input" and self.settings.loss == "hierarchical":
-            raise InputError(
-                "hierarchical softmax has output vectors for tree nodes, not for words"
-            )
-        tables = {"input": [self.W_in], "output": [self.W_out], "sum": [self.W_in, self.W_out]}
-        return WordVectors(self.vocabulary.words, np.asarray(sum(tables[name])))
+        given, guessed = self.W_in * (name != "output"), self._output_vectors() * (name != "input")
+        return WordVectors(self.vocabulary.words, given + guessed)
+
+    def _output_vectors(self) -> Floats:
+        """A row for each word. A tree's own rows belong to its nodes."""
+        loss = self.model.loss
+        return loss.output_vectors() if isinstance(loss, HierarchicalSoftmaxWithLoss) else loss.W
 
     def predict(self, words: str | list[str], topn: int = 10) -> Ranking:
         """The likeliest words, with their probabilities in the subsampled text.

@@ -30,16 +30,19 @@ class Tuning(NamedTuple):
     group: int = 4  # tiles that share their candidates
     batch: int = 8192  # at most
     share: int = 2048  # the fewest centres of a step that repay another worker
+    both_tables: bool = True  # whether adding the output vectors improves the exported ones
 
 
 TUNINGS = {
     ("skip-gram", "sampled-softmax"): Tuning(0.25, 1.0, 1.0, 2, candidates=48),
     ("skip-gram", "negative"): Tuning(0.25, 1.0, 1.0, 4, candidates=48),
-    ("skip-gram", "hierarchical"): Tuning(0.2, 1.0, 1.0, 2, group=1, batch=1024, share=256),
+    ("skip-gram", "hierarchical"): Tuning(
+        0.3, 1.0, 1.0, 2, group=1, batch=2048, share=512, both_tables=False
+    ),
     ("skip-gram", "softmax"): Tuning(0.25, 1.0, 1.0, 2, group=1, batch=1024, share=256),
     ("cbow", "sampled-softmax"): Tuning(0.5, 0.7, 0.5, 2, candidates=48),
     ("cbow", "negative"): Tuning(0.6, 0.4, 0.3, 3, candidates=48),
-    ("cbow", "hierarchical"): Tuning(0.5, 0.4, 0.3, 1, group=1, batch=1024, share=256),
+    ("cbow", "hierarchical"): Tuning(0.7, 0.8, 0.3, 2, group=1, batch=4096, share=512),
     ("cbow", "softmax"): Tuning(0.5, 0.4, 0.3, 2, group=1, batch=1024, share=256),
 }
 

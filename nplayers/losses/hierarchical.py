@@ -55,6 +55,15 @@ class HierarchicalSoftmaxWithLoss:
         steps = zip(self.tree.nodes.T, self.tree.turns.T, strict=True)
         return -np.asarray(sum(np.abs(d) * softplus(-d * s[..., n]) for n, d in steps))
 
+    def output_vectors(self) -> Floats:
+        """(V, H): ½ Σ ±W along each id's path. Near h = 0, log P(id | h) rises along this."""
+        vectors = np.zeros((len(self.tree.nodes), self.W.shape[1]), self.W.dtype)
+        for nodes, turns in zip(self.tree.nodes.T, self.tree.turns.T, strict=True):
+            rows = self.W[nodes]
+            rows *= turns[:, None] / np.float32(2)
+            vectors += rows
+        return vectors
+
 
 def _merge_paths(nodes: Ids, turns: Floats) -> tuple[Ids, Floats]:
     """A tile's paths overlap near the root, so list each of its U nodes once.
@@ -67,10 +76,8 @@ def _merge_paths(nodes: Ids, turns: Floats) -> tuple[Ids, Floats]:
     rank = (np.diff(ordered, prepend=ordered[..., :1]) > 0).cumsum(axis=-1)
     column, U = np.empty_like(rank), rank.max() + 1
     np.put_along_axis(column, order, rank, -1)
-    distinct, spread = (
-        np.zeros((*flat.shape[:-1], U), flat.dtype),
-        np.zeros((*nodes.shape[:-1], U + 1), turns.dtype),
-    )
+    distinct = np.zeros((*flat.shape[:-1], U), flat.dtype)
+    spread = np.zeros((*nodes.shape[:-1], U + 1), turns.dtype)
     np.put_along_axis(distinct, rank, ordered, -1)
     np.put_along_axis(spread, np.where(turns, column.reshape(nodes.shape), U), turns, -1)
     return distinct, spread[..., :U]  # column U caught the padding after each path's end

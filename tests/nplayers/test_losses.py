@@ -101,6 +101,13 @@ def test_tree_probabilities_are_those_that_the_loss_uses(rng):
     assert_allclose(losses, -loss.log_probabilities(h)[0])
 
 
+def test_a_trees_output_vectors_are_the_slopes_at_zero(rng):
+    loss = nl.HierarchicalSoftmaxWithLoss(rng.normal(size=(8, H)), nl.HuffmanTree(np.arange(1, 10)))
+    nudges = 1e-6 * np.eye(H)
+    slopes = (loss.log_probabilities(nudges) - loss.log_probabilities(-nudges)) / 2e-6
+    assert_allclose(loss.output_vectors(), slopes.T, atol=1e-7)
+
+
 @pytest.mark.parametrize("size", [2, 3, 50])
 def test_the_tree_is_optimal(size, rng):
     counts = rng.integers(1, 20, size)

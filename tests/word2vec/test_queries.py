@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from nplayers import InputError
 from word2vec import Run, UnknownWordError, WordVectors, train
 
 
@@ -71,8 +70,7 @@ def test_a_runs_tables_and_predictions(run_folder, lines):
         run.table("sum").matrix, run.table("input").matrix + run.table("output").matrix
     )
     assert sum(p for _, p in run.predict("cat", 99)) == pytest.approx(1, abs=1e-5)
-    with pytest.raises(InputError, match="tree nodes"):
-        train(lines, loss="hierarchical", epochs=1).table("output")
+    assert train(lines, loss="hierarchical", epochs=1).table("output").matrix.shape == (18, 100)
 
 
 def test_query_commands(cli, run_folder, topics):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nplayers import Adagrad, InputError, merge_shared
 from nplayers.contract import Floats
@@ -14,6 +15,7 @@ from word2vec.cli.console import Args, Commands, add_command, show
 from word2vec.cli.options import add_settings, given_settings
 
 MOST_WORDS, MOST_ROWS, MOST_COLUMNS = 100, 12, 8
+Names = Sequence[str] | NDArray[np.str_]
 
 
 def add_commands(commands: Commands) -> None:
@@ -39,36 +41,45 @@ def trace_step(args: Args) -> None:
 
     _heading("1. Words and examples")
     _say("ids: " + ", ".join(f"{word} {i}" for i, word in enumerate(words)))
-    examples = [(" + ".join(words[c]), words[t]) for c, t in zip(contexts, target, strict=True)]
-    if settings.model == "skip-gram":
-        examples = [
-            (words[t], words[c]) for row, t in zip(contexts, target, strict=True) for c in row
-        ]
-    labels = [f"{given} -> {wanted}" for given, wanted in examples]
-    for label in labels:
-        show(f"  {label}")
+    examples = _examples(settings.model, words[contexts], words[target])
+    for example in examples:
+        show(f"  {example}")
     if candidates is not None:
         _say(f"candidates, drawn as wrong answers: {', '.join(words[candidates])}")
         _say("(where one is the right answer, its gradient is taken back through the true score)")
 
     _heading("2. Weights (random here; a real run starts W_out at zero)")
-    rows = [
-        words,
-        [f"node {i}" for i in range(len(run.W_out))] if len(run.W_out) < len(words) else words,
-    ]
-    for name, table, names in zip(("W_in", "W_out"), (run.W_in, run.W_out), rows, strict=True):
-        _table(name, table, names)
+    nodes = [f"node {i}" for i in range(len(run.W_out))]
+    row_names = {"W_in": words, "W_out": nodes if settings.loss == "hierarchical" else words}
+    for name, table in zip(row_names, (run.W_in, run.W_out), strict=True):
+        _table(name, table, row_names[name])
 
     step = trace(run.model, contexts, target, candidates)
+    _passes(step, {contexts.size: words[contexts.ravel()], len(examples): examples})
+
+    _heading(f"5. Update: Adagrad with learning rate {settings.lr}; a word's gradients add up")
+    params, grads = merge_shared(run.model.params, run.model.grads)
+    Adagrad(settings.lr, initial=1, per_row=True).update(params, grads)
+    for name, param, grad in zip(row_names, params, grads, strict=True):
+        _table(f"gradient of {name}", np.asarray(grad), row_names[name])
+        _table(f"new {name}", param, row_names[name])
+    after = run.model.forward(contexts, target, candidates)
+    _say(f"The loss on these examples goes from {step.output:.4f} to {after:.4f}.")
+
+
+def _examples(model: str, contexts: Names, centres: Names) -> list[str]:
+    windows = zip(contexts, centres, strict=True)
+    if model == "cbow":
+        return [f"{' + '.join(context)} -> {centre}" for context, centre in windows]
+    return [f"{centre} -> {word}" for context, centre in windows for word in context]
+
+
+def _passes(step: Call, names: dict[int, Names]) -> None:
+    """Both passes, layer by layer. An array's number of rows says which `names` are its own."""
     calls = [call for layer in step.inner for call in _leaves(layer)]
-    by_rows = (
-        {len(labels): labels} | {contexts.size: words[contexts.ravel()]}
-        if settings.model == "cbow"
-        else {len(labels): labels}
-    )
 
     def numbers(title: str, array: Floats) -> None:
-        _table(title, array, by_rows.get(array.size // array.shape[-1], []))
+        _table(title, array, names.get(array.size // array.shape[-1], []))
 
     _heading("3. Forward")
     for call in calls:
@@ -80,17 +91,7 @@ def trace_step(args: Args) -> None:
 
     _heading("4. Backward: the loss's gradient with respect to each output")
     for call in reversed(calls):
-        gradient = call.dout if isinstance(call.dout, np.ndarray) else call.dinput
-        numbers(f"at {call.name}", gradient)
-
-    _heading(f"5. Update: Adagrad with learning rate {settings.lr}; a word's gradients add up")
-    params, grads = merge_shared(run.model.params, run.model.grads)
-    Adagrad(settings.lr, initial=1, per_row=True).update(params, grads)
-    for name, param, grad, names in zip(("W_in", "W_out"), params, grads, rows, strict=True):
-        _table(f"gradient of {name}", np.asarray(grad), names)
-        _table(f"new {name}", param, names)
-    after = run.model.forward(contexts, target, candidates)
-    _say(f"The loss on these examples goes from {step.output:.4f} to {after:.4f}.")
+        numbers(f"at {call.name}", call.dout if isinstance(call.dout, np.ndarray) else call.dinput)
 
 
 def _leaves(call: Call) -> list[Call]:
@@ -110,14 +111,13 @@ def _say(text: str) -> None:
         show(line)
 
 
-def _table(title: str, array: Floats, names: Sequence[str] | Floats) -> None:
+def _table(title: str, array: Floats, names: Names) -> None:
     _say(f"{title}: {shape_of(array)}".replace("×", "x"))
     rows = array.reshape(-1, array.shape[-1])
     width = max(map(len, names[:MOST_ROWS]), default=0)
     for i, row in enumerate(rows[:MOST_ROWS]):
-        cells = "".join(f"{x:z8.3f}" for x in row[:MOST_COLUMNS]) + " ..." * (
-            len(row) > MOST_COLUMNS
-        )
-        show(f"    {names[i] if len(names) else '':<{width}}{cells}")
+        cells = "".join(f"{x:z8.3f}" for x in row[:MOST_COLUMNS])
+        more = " ..." if len(row) > MOST_COLUMNS else ""
+        show(f"    {names[i] if len(names) else '':<{width}}{cells}{more}")
     if len(rows) > MOST_ROWS:
         show(f"    ... and {len(rows) - MOST_ROWS} more rows")
