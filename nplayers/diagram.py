@@ -15,6 +15,7 @@ Point = tuple[float, float]
 
 def plot_model(model: Layer, *inputs: Any) -> Figure:
     """The layers that `model.forward(*inputs)` calls, with the shapes that go down and come up."""
+    model.forward(*inputs)  # a model may make layers to suit its inputs, as SimpleSkipGram does
     top = trace(model, *inputs)
     calls, feeds = top.inner, sources(top)
 

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from numpy.testing import assert_array_equal
 
 from nplayers import Callback, InputError, plotting
-from word2vec import Run, WordVectors, train
+from word2vec import Run, SimpleSkipGram, WordVectors, train
 from word2vec.loss_files import read_loss
 from word2vec.plots import plot_loss, plot_model, plot_words, save_figure
 
@@ -132,6 +132,11 @@ def test_the_diagram_is_traced_from_the_model(run_folder):
         texts(figure)
     )
     assert "forward" not in vars(model)
+
+
+def test_the_diagram_has_the_layers_that_a_model_makes_for_its_inputs():
+    figure = plot_model(SimpleSkipGram(7, 3), np.ones((5, 4, 7)), np.ones((5, 7)))
+    assert sum("SoftmaxWithLoss" in text.get_text() for text in figure.axes[0].texts) == 4
 
 
 def test_plot_commands(cli, run_folder):

@@ -105,6 +105,7 @@ def model(args: Args) -> "Figure":
         run = Run.load(args.run)
     else:
         vocabulary = Vocabulary([str(i) for i in range(5000)], np.full(5000, 5))
+        options = {"window": 1} | options if kind in SIMPLE else options  # a box for each position
         settings = Settings(model=kind if kind in MODELS else "cbow", **options)
         run = Run(settings.fitted_to(vocabulary), vocabulary)
 

@@ -1,0 +1,41 @@
+"""Plot analogy accuracy against seconds, from the standard output of benchmark.py."""
+
+import argparse
+import re
+from pathlib import Path
+
+from nplayers.figures import Picture, save_figure
+
+RESULT = r"(?m)^(ours|gensim) (.*?)( \(exported.*\))?: seconds ([\d.]+),.*?analogies ([\d.]+)"
+STYLES = {
+    "ours": {"color": "C0"},
+    "gensim": {"color": "C1"},
+    "gensim, exported as ours are": {"facecolor": "none", "edgecolor": "C1", "s": 70},
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", nargs="+", type=Path)
+    parser.add_argument("--out", required=True)
+    args = parser.parse_args()
+    text = "\n".join(path.read_text("utf-8") for path in args.results)
+
+    figure = Picture(figsize=(8, 5), layout="constrained")
+    axes, legend = figure.add_subplot(xscale="log"), {}
+    for tool, options, treated, seconds, accuracy in re.findall(RESULT, text):
+        kind, point = list(STYLES)[2] if treated else tool, (float(seconds), 100 * float(accuracy))
+        legend[kind] = axes.scatter(*point, **STYLES[kind])
+        if not treated:
+            label = options if len(options) < 30 else "best in 5 minutes"
+            axes.annotate(label, point, (7, -3), textcoords="offset points", parse_math=False)
+    axes.set(xlabel="seconds for the whole process", ylabel="analogies right (%)")
+    axes.margins(x=0.25)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.grid(which="both", alpha=0.2)
+    axes.legend(legend.values(), legend, loc="upper left")
+    save_figure(figure, args.out)
+
+
+if __name__ == "__main__":
+    main()
