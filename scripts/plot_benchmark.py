@@ -3,11 +3,12 @@
 import argparse
 import re
 from pathlib import Path
+from typing import Any
 
 from nplayers.figures import Picture, save_figure
 
 RESULT = r"(?m)^(ours|gensim) (.*?)( \(exported.*\))?: seconds ([\d.]+),.*?analogies ([\d.]+)"
-STYLES = {
+STYLES: dict[str, dict[str, Any]] = {
     "ours": {"color": "C0"},
     "gensim": {"color": "C1"},
     "gensim, exported as ours are": {"facecolor": "none", "edgecolor": "C1", "s": 70},
