@@ -1,6 +1,7 @@
 import re
 import runpy
 import shlex
+from argparse import _SubParsersAction
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -56,5 +57,5 @@ def test_the_reference_lists_every_name_and_option():
     parsers = [make_parser()]
     for parser in parsers:
         for action in parser._actions:
-            parsers += action.choices.values() if isinstance(action.choices, dict) else []
+            parsers += action.choices.values() if isinstance(action, _SubParsersAction) else []
             assert all(flag in commands for flag in action.option_strings[-1:]), action
