@@ -36,15 +36,15 @@ def team_of(size: int) -> Iterator[Team]:
     if size == 1:
         yield Team()
         return
-    with ThreadPoolExecutor(size - 1, "nplayers") as pool, _one_blas_thread():
+    with ThreadPoolExecutor(size - 1, "nplayers") as pool, one_blas_thread():
         yield Team(size, pool)
 
 
 @contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """BLAS's own threads would fight the team for the cores, and NumPy has no switch for them.
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads fight a team for the cores, and only slow very small steps down.
 
-    So ask the OpenBLAS in NumPy's wheels directly. Any other BLAS is left as it is.
+    NumPy has no switch for them, so ask the OpenBLAS in its wheels. Any other is left as it is.
     """
     try:
         blas = ctypes.CDLL(np.linalg._umath_linalg.__file__)

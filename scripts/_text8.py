@@ -14,6 +14,7 @@ from nplayers import (
     Trainer,
 )
 from nplayers.contract import Floats, Ids
+from nplayers.team import one_blas_thread
 from word2vec import Corpus, WordVectors, create_contexts_target, read_corpus
 from word2vec.cli.console import Args, Parser, download_progress, note, show
 from word2vec.cli.options import add_folder_options, positive, seed
@@ -141,7 +142,8 @@ def train(
     trainer.callbacks.append(Report(words, W_in, args.seed))
     about = {"corpus": corpus.fingerprint(), "words": words, "settings": settings}
     folder.begin(trainer, about, next(stream(0)).inputs)
-    trainer.fit_stream(stream, args.epochs - trainer.position.epoch, eval_interval=100)
+    with one_blas_thread():
+        trainer.fit_stream(stream, args.epochs - trainer.position.epoch, eval_interval=100)
 
     folder.finish(trainer, WordVectors(words, W_in))
     unit = WordVectors(words, unit_length(W_in))

@@ -15,6 +15,7 @@ from _peers import pytorch_ted, tensorflow_text8
 from train_ted_cbow import clean, make_model
 
 from nplayers import SGD, Adagrad, Trainer
+from nplayers.team import one_blas_thread
 from word2vec import CBOW, SkipGram, create_contexts_target, read_corpus
 from word2vec.cli.console import Args
 from word2vec.reading import read_text
@@ -33,7 +34,8 @@ def text8(args: Args) -> None:
 
         trainer = Trainer(kind(W_in, loss), Adagrad(args.lr, initial=0.1))
         stream = islice(_text8.batches(args, corpus.ids, examples, sampler, 0), args.steps)
-        trainer.fit_stream(stream, eval_interval=10_000)
+        with one_blas_thread():
+            trainer.fit_stream(stream, eval_interval=10_000)
         ours = trainer.position.seconds
         print(
             f"{kind.__name__}, {len(ready):,} steps: {ours:.1f} s, "
@@ -52,7 +54,8 @@ def ted(args: Args) -> None:
     model = make_model(len(corpus.vocabulary), 8, 300, 512, np.random.default_rng(1))
     step, _ = pytorch_ted(model.params)
     trainer = Trainer(model, SGD(0.01))
-    trainer.fit(contexts, target, 1, batch_size=1, shuffle=False)
+    with one_blas_thread():
+        trainer.fit(contexts, target, 1, batch_size=1, shuffle=False)
     start = time.perf_counter()
     for i in range(len(target)):
         step(contexts[i : i + 1], target[i : i + 1])

@@ -8,6 +8,7 @@ import numpy as np
 
 from nplayers import SGD, Callback, FullSoftmaxWithLoss, Trainer
 from nplayers.contract import Floats
+from nplayers.team import one_blas_thread
 from word2vec import (
     HiddenLayerCBOW,
     UnknownWordError,
@@ -80,7 +81,8 @@ def main() -> None:
     about = {"corpus": corpus.fingerprint(), "words": words, "settings": settings}
     folder.begin(trainer, about, (contexts[:1], target[:1]))
     epochs = args.epochs - trainer.position.epoch
-    trainer.fit(contexts, target, epochs, batch_size=1, eval_interval=200, shuffle=False)
+    with one_blas_thread():
+        trainer.fit(contexts, target, epochs, batch_size=1, eval_interval=200, shuffle=False)
 
     vectors = WordVectors(words, model.word_vecs)
     folder.finish(trainer, vectors)

@@ -66,6 +66,7 @@ class Tiles:
                 chosen = order[start : start + size].reshape(-1, self.group)
                 inputs, totals = self._batch(words[chosen], lines[chosen], weights, rng)
                 yield Batch(inputs, totals, (done + start / len(order)) / pools)
+            del words, lines  # before the next pool is made
         if empty:
             raise InputError(
                 "subsampling left no two words on one line: raise --sample, or set it to 0"
@@ -100,6 +101,7 @@ class Tiles:
         is_word = np.pad(ids != BREAK, 1)
         usable = is_word[1:-1] & (is_word[:-2] | is_word[2:])
         words, starts_line = ids[usable], ~is_word[:-2][usable]
+        del ids, is_word, usable  # a pool is large, and the padding copies it once more
         # Each word of the padding stands on a line of its own, and so is in no pair.
         padding = self.window, -len(words) % (self.centres * self.group) + self.window
         starts_line = np.pad(starts_line, padding, constant_values=True)
