@@ -2,12 +2,21 @@
 
 import argparse
 import re
+import textwrap
 from pathlib import Path
 from typing import Any
+
+from matplotlib.ticker import LogLocator
 
 from nplayers.figures import Picture, save_figure
 
 RESULT = r"(?m)^(ours|gensim) (.*?)( \(exported.*\))?: seconds ([\d.]+),.*?analogies ([\d.]+)"
+LABEL: dict[str, Any] = {
+    "textcoords": "offset points",
+    "va": "center",
+    "size": 8,
+    "parse_math": False,
+}
 STYLES: dict[str, dict[str, Any]] = {
     "ours": {"color": "C0"},
     "gensim": {"color": "C1"},
@@ -28,10 +37,11 @@ def main() -> None:
         kind, point = list(STYLES)[2] if treated else tool, (float(seconds), 100 * float(accuracy))
         legend[kind] = axes.scatter(*point, **STYLES[kind])
         if not treated:
-            label = options if len(options) < 30 else "best in 5 minutes"
-            axes.annotate(label, point, (7, -3), textcoords="offset points", parse_math=False)
+            axes.annotate(textwrap.fill(options, 34), point, (7, 0), **LABEL)
     axes.set(xlabel="seconds for the whole process", ylabel="analogies right (%)")
-    axes.margins(x=0.25)
+    axes.set_xlim(right=3 * axes.get_xlim()[1])  # room for the labels
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_minor_formatter("")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(which="both", alpha=0.2)
     axes.legend(legend.values(), legend, loc="upper left")
