@@ -17,10 +17,11 @@ LABEL: dict[str, Any] = {
     "size": 8,
     "parse_math": False,
 }
+TREATED = "gensim, exported as ours are"
 STYLES: dict[str, dict[str, Any]] = {
     "ours": {"color": "C0"},
     "gensim": {"color": "C1"},
-    "gensim, exported as ours are": {"facecolor": "none", "edgecolor": "C1", "s": 70},
+    TREATED: {"facecolor": "none", "edgecolor": "C1", "s": 70},
 }
 
 
@@ -34,7 +35,7 @@ def main() -> None:
     figure = Picture(figsize=(8, 5), layout="constrained")
     axes, legend = figure.add_subplot(xscale="log"), {}
     for tool, options, treated, seconds, accuracy in re.findall(RESULT, text):
-        kind, point = list(STYLES)[2] if treated else tool, (float(seconds), 100 * float(accuracy))
+        kind, point = TREATED if treated else tool, (float(seconds), 100 * float(accuracy))
         legend[kind] = axes.scatter(*point, **STYLES[kind])
         if not treated:
             axes.annotate(textwrap.fill(options, 34), point, (7, 0), **LABEL)

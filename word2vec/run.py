@@ -100,8 +100,10 @@ class Run:
         """The model's own "input" vectors, its "output" vectors, or their "sum"."""
         if name not in TABLES:
             raise InputError(f"a table is one of {', '.join(TABLES)}, not {name!r}")
-        given, guessed = self.W_in * (name != "output"), self._output_vectors() * (name != "input")
-        return WordVectors(self.vocabulary.words, given + guessed)
+        matrix = (self._output_vectors() if name == "output" else self.W_in).copy()
+        if name == "sum":
+            matrix += self._output_vectors()
+        return WordVectors(self.vocabulary.words, matrix)
 
     def _output_vectors(self) -> Floats:
         """A row for each word. A tree's own rows belong to its nodes."""
