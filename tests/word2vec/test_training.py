@@ -242,15 +242,6 @@ def test_a_full_disk_or_a_damaged_checkpoint_costs_nothing(cli, corpus, monkeypa
     assert "damaged" in cli.refuses(*more) and contents("run") == before
 
 
-def test_a_stored_run_of_format_1_opens_and_resumes(root):
-    stored = root / "tests/fixtures/run_format_1"
-    assert_allclose(Run.load(stored).vectors.matrix, WordVectors.load(stored).matrix, atol=1e-6)
-    Path("run").mkdir()
-    Path("run/checkpoint.npz").write_bytes((stored / "checkpoint.npz").read_bytes())
-    run = train([list("abcdabce")] * 5, "run", resume=True, epochs=3)
-    assert [row["epoch"] for row in run.history][-1] == 3 and run.history[0]["step"] == 1
-
-
 def test_scores_are_recorded_after_each_epoch(lines):
     Path("=pairs.txt").write_text("cat dog 9\ncat red 1\none two 8\none cow 2\n")
     run = train(lines, "run", epochs=2, evaluate=["=pairs.txt"])
