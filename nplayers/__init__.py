@@ -7,7 +7,6 @@ from nplayers.contract import InputError, Layer, collect
 from nplayers.functions import log_softmax, sigmoid, softmax
 from nplayers.gradcheck import GradientError, check_gradients
 from nplayers.gradients import ProductGradient, RowGradient, clip_gradients, merge_shared
-from nplayers.huffman import HuffmanTree
 from nplayers.layers import Affine, ContextConcat, ContextMean, Embedding, MatMul, ReLU, Scores
 from nplayers.losses import (
     FullSoftmaxWithLoss,
@@ -16,9 +15,10 @@ from nplayers.losses import (
     SampledSoftmaxWithLoss,
     SoftmaxWithLoss,
 )
+from nplayers.losses.huffman import HuffmanTree
+from nplayers.losses.sampling import LogUniformSampler, Sampler, UnigramSampler
 from nplayers.optimizers import SGD, Adagrad, Adam, LinearFall, Optimizer
-from nplayers.replicas import Batch
-from nplayers.sampling import LogUniformSampler, Sampler, UnigramSampler
+from nplayers.speed.replicas import Batch
 from nplayers.trainer import Callback, DivergedError, Trainer
 
 __all__ = [

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from nplayers.contract import Floats, InputError
-from nplayers.files import PathLike, replacing
+from nplayers.tools.files import PathLike, replacing
 from nplayers.trainer import Callback, DivergedError, Position, Trainer
 
 VERSION = 1

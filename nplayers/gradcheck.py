@@ -8,7 +8,7 @@ import numpy as np
 
 from nplayers.contract import Floats, InputError, Layer
 from nplayers.gradients import merge_shared
-from nplayers.tracing import parameter_name
+from nplayers.tools.tracing import parameter_name
 
 NUDGE = 1e-6
 PROBES = 100  # of a larger array, this many numbers with a gradient and this many of any kind

@@ -8,7 +8,7 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids
 from nplayers.functions import product
-from nplayers.repeats import sum_repeats
+from nplayers.speed.repeats import sum_repeats
 
 Rows = Ids | slice
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from nplayers.contract import Floats, InputError, Layer
 from nplayers.gradients import clip_gradients, merge_shared
-from nplayers.interrupts import held_interrupt
 from nplayers.optimizers import Optimizer
-from nplayers.replicas import Batch, Replicas
+from nplayers.speed.replicas import Batch, Replicas
 from nplayers.team import team_of
+from nplayers.tools.interrupts import held_interrupt
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -155,7 +155,7 @@ class Trainer:
 
     def plot(self, ylim: tuple[float, float] | None = None) -> "Figure":
         """The loss curve, shown in a window if there is a screen. `.savefig` writes it."""
-        from nplayers.plotting import show_loss  # matplotlib is slow to import
+        from nplayers.tools.plotting import show_loss  # matplotlib is slow to import
 
         return show_loss(self.history, ylim)
 

@@ -19,10 +19,10 @@ from word2vec import Corpus, WordVectors, create_contexts_target, read_corpus
 from word2vec.cli.console import Args, Parser, download_progress, note, show
 from word2vec.cli.options import add_folder_options, positive, seed
 from word2vec.cli.training import summary
-from word2vec.datasets import locate
-from word2vec.folder import RunFolder
-from word2vec.vectors import unit_length
-from word2vec.vocabulary import load_words
+from word2vec.text.datasets import locate
+from word2vec.text.vocabulary import load_words
+from word2vec.training.folder import RunFolder
+from word2vec.vectors.word_vectors import unit_length
 
 SETTINGS = {  # as published
     "vocab_size": (50_000, "words, UNK included"),

@@ -11,7 +11,7 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from _steps import seconds_a_word, zipf_corpus
+from benchmarks._steps import seconds_a_word, zipf_corpus
 from numpy.lib.stride_tricks import sliding_window_view
 
 from nplayers import Adagrad, Batch, LinearFall, Trainer
@@ -27,7 +27,7 @@ from word2vec import (
 )
 from word2vec.cli.console import Args, Parser, guarded
 from word2vec.evaluation import SentenceCompletion, load_test
-from word2vec.settings import LOSSES
+from word2vec.training.settings import LOSSES
 
 RELATIONS = [  # Table 8: an example pair, and three words to ask about
     "france paris italy japan florida",

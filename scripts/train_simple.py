@@ -18,7 +18,7 @@ from word2vec import (
 )
 from word2vec.cli.console import Args, Parser, guarded, note, show
 from word2vec.cli.options import add_folder_options, open_folder, positive, seed
-from word2vec.reading import read_text
+from word2vec.text.reading import read_text
 
 SETTINGS = {"window": 1, "hidden": 5, "batch": 3, "epochs": 1000}
 MOST_NUMBERS = 100_000_000  # in the one-hot arrays

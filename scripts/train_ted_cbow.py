@@ -18,8 +18,8 @@ from word2vec import (
 )
 from word2vec.cli.console import Args, Parser, download_progress, guarded, note, show
 from word2vec.cli.options import add_folder_options, open_folder, positive, seed
-from word2vec.datasets import locate
-from word2vec.sources import read_sources
+from word2vec.text.datasets import locate
+from word2vec.text.sources import read_sources
 
 SETTINGS = {"words": 10_000, "window": 4, "dim": 300, "hidden": 512, "lr": 0.01, "epochs": 20}
 

@@ -3,16 +3,16 @@
 A word travels through: sources, corpus, batches, models, training, vectors.
 """
 
-from word2vec.corpus import Corpus, read_corpus
-from word2vec.datasets import download
 from word2vec.evaluation import evaluate
 from word2vec.models import CBOW, HiddenLayerCBOW, SimpleCBOW, SimpleSkipGram, SkipGram
-from word2vec.run import Run
-from word2vec.settings import Settings
+from word2vec.text.corpus import Corpus, read_corpus
+from word2vec.text.datasets import download
+from word2vec.text.vocabulary import Vocabulary
 from word2vec.textbook import convert_one_hot, create_contexts_target, preprocess
-from word2vec.training import train
-from word2vec.vectors import UnknownWordError, WordVectors
-from word2vec.vocabulary import Vocabulary
+from word2vec.training.run import Run
+from word2vec.training.settings import Settings
+from word2vec.training.train import train
+from word2vec.vectors.word_vectors import UnknownWordError, WordVectors
 
 __all__ = [
     "CBOW",

@@ -21,7 +21,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from nplayers import Batch, InputError, Sampler
 from nplayers.contract import Floats, Ids
 from nplayers.functions import row_sums
-from word2vec.corpus import BREAK
+from word2vec.text.corpus import BREAK
 
 STRETCH = 1 << 16  # words subsampled at a time
 POOL = 1 << 25  # words shuffled together; a longer corpus is dealt into several pools

@@ -5,7 +5,7 @@ import numpy as np
 from nplayers.contract import Floats, Ids, collect
 from nplayers.functions import log_softmax
 from nplayers.layers import Scores
-from nplayers.sampling import Candidates, Distinct, Sampler
+from nplayers.losses.sampling import Candidates, Distinct, Sampler
 
 
 class CandidateScores:

@@ -4,10 +4,10 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids, collect
 from nplayers.functions import sigmoid, softplus
-from nplayers.huffman import HuffmanTree
 from nplayers.layers import Scores, checked_ids
+from nplayers.losses.huffman import HuffmanTree
 from nplayers.losses.pairs import Pairs, weighted_sum
-from nplayers.sampling import Candidates
+from nplayers.losses.sampling import Candidates
 
 
 class HierarchicalSoftmaxWithLoss:

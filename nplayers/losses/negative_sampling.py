@@ -4,7 +4,7 @@ from nplayers.contract import Floats, Ids, collect
 from nplayers.functions import row_sums, sigmoid, softplus
 from nplayers.losses.candidates import CandidateScores
 from nplayers.losses.pairs import Pairs
-from nplayers.sampling import Candidates, Sampler
+from nplayers.losses.sampling import Candidates, Sampler
 
 
 class NegativeSamplingLoss:

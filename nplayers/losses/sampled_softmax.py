@@ -6,7 +6,7 @@ from nplayers.contract import Floats, Ids, collect
 from nplayers.functions import row_sums
 from nplayers.losses.candidates import CandidateScores
 from nplayers.losses.pairs import Pairs
-from nplayers.sampling import Candidates, Sampler
+from nplayers.losses.sampling import Candidates, Sampler
 
 SAFE_SCORE = 30.0  # up to here, exp and sums and ratios of it are far from float32's limits
 

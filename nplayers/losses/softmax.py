@@ -9,7 +9,7 @@ from nplayers.functions import log_softmax
 from nplayers.gradients import ProductGradient
 from nplayers.layers import Weightless, checked_ids
 from nplayers.losses.pairs import Pairs
-from nplayers.sampling import Candidates
+from nplayers.losses.sampling import Candidates
 
 
 class SoftmaxWithLoss(Weightless):

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nplayers as nl
-from nplayers.projection import MapLoss, pca, tsne
+from nplayers.tools.projection import MapLoss, pca, tsne
 
 REPEATS = np.array([[1, 3, 1], [3, 3, 0]])
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import nplayers as nl
-from nplayers.sampling import Distinct
+from nplayers.losses.sampling import Distinct
 
 V, H = 7, 3
 

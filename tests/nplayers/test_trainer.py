@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import nplayers as nl
 from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
-from nplayers.files import replacing
+from nplayers.tools.files import replacing
 
 
 class Regression:

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import nplayers as nl
 import word2vec as w2v
-from nplayers.sampling import Distinct
+from nplayers.losses.sampling import Distinct
 from word2vec.cli.console import guarded
 
 

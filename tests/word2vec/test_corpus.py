@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 from nplayers import InputError
-from word2vec import read_corpus, tokenizers
-from word2vec.vocabulary import load_words, save_words
+from word2vec import read_corpus
+from word2vec.text import tokenizers
+from word2vec.text.vocabulary import load_words, save_words
 
 CLEAN = "the café isn't open\nthe end\n"
 EXPECTED = [["the", "café", "isn't", "open"], ["the", "end"]]
@@ -64,7 +65,7 @@ def test_ids_and_token_lists_are_kept_as_given():
 def test_chunk_boundaries_change_nothing(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     text = "a " + "".join(rng.choice([*"abÉe\u0301हि😀’'_-.Σ\t  \xa0\n\r", "\r\n"], 300))
-    monkeypatch.setattr("word2vec.reading.CHUNK", seed + 1)
+    monkeypatch.setattr("word2vec.text.reading.CHUNK", seed + 1)
     naive = [tokenizers.words(line) for line in text.replace("\r", "\n").split("\n")]
     assert lines_of(saved(text)) == [line for line in naive if line]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from word2vec import datasets, download, read_corpus
+from word2vec import download, read_corpus
+from word2vec.text import datasets
 
 BODY = b"the cat sat on the mat\n" * 9000
 

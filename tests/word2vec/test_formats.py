@@ -87,7 +87,7 @@ def test_round_trips_are_exact(name, format, seed, monkeypatch):
     matrix = np.nan_to_num(np.frombuffer(rng.bytes(4 * shape[0] * shape[1]), "f4").reshape(shape))
     words = [f"{i}" + "".join(rng.choice([*"aé語#\xa0\x01.-"], seed % 3)) for i in range(shape[0])]
     words = [f"{word}x" for word in words] if seed % 3 else words
-    monkeypatch.setattr("word2vec.formats.read.CHUNK", 4001)
+    monkeypatch.setattr("word2vec.vectors.formats.read.CHUNK", 4001)
     WordVectors(words, matrix).save(name, format)
     assert_same(WordVectors.load(name), words, matrix)
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import nplayers as nl
 import word2vec as w2v
 from word2vec.batches import Tiles
-from word2vec.corpus import BREAK
+from word2vec.text.corpus import BREAK
 
 V, H = 9, 3
 

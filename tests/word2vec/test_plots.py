@@ -9,10 +9,11 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from numpy.testing import assert_array_equal
 
-from nplayers import Callback, InputError, plotting
+from nplayers import Callback, InputError
+from nplayers.tools import plotting
 from word2vec import Run, SimpleSkipGram, WordVectors, train
-from word2vec.loss_files import read_loss
 from word2vec.plots import plot_loss, plot_model, plot_words, save_figure
+from word2vec.plots.loss_files import read_loss
 
 CSV = "step,epoch,loss,my test\n1,1,3.5,\n900,1,2.25,0.5\n1800,2,2,\n"
 

@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nplayers import Callback, InputError
 from nplayers.checkpoint import Checkpoint
 from word2vec import Run, WordVectors, train
-from word2vec.reading import RESULTS
-from word2vec.settings import TUNINGS
+from word2vec.text.reading import RESULTS
+from word2vec.training.settings import TUNINGS
 
 
 def contents(folder):
@@ -123,10 +123,10 @@ def test_two_words_seen_once_train_with_more_candidates_than_words():
 
 
 def test_jobs_too_large_are_refused(lines, monkeypatch):
-    monkeypatch.setattr("word2vec.settings.MOST_SCORES", 10_000)
+    monkeypatch.setattr("word2vec.training.settings.MOST_SCORES", 10_000)
     with pytest.raises(InputError, match="--loss sampled-softmax"):
         train(lines, loss="softmax")
-    monkeypatch.setattr("word2vec.settings._memory", lambda: 1e6)
+    monkeypatch.setattr("word2vec.training.settings._memory", lambda: 1e6)
     with pytest.raises(InputError, match="lower --dim"):
         train(lines, dim=10_000)
 

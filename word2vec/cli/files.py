@@ -9,10 +9,10 @@ from nplayers import InputError
 from word2vec import Run, download
 from word2vec.cli.console import Args, Commands, add_command, download_progress, note, show
 from word2vec.cli.queries import add_vectors, load_vectors
-from word2vec.datasets import DATASETS, locate
 from word2vec.evaluation import SentenceCompletion, load_test
 from word2vec.evaluation.common import RESTRICT
-from word2vec.formats import FORMATS, format_for
+from word2vec.text.datasets import DATASETS, locate
+from word2vec.vectors.formats import FORMATS, format_for
 
 
 def add_commands(commands: Commands) -> None:

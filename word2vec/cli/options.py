@@ -10,7 +10,7 @@ from typing import Any
 from nplayers import InputError
 from word2vec import Settings
 from word2vec.cli.console import Args, Parser
-from word2vec.folder import RunFolder
+from word2vec.training.folder import RunFolder
 
 
 def add_folder_options(parser: Parser) -> None:

@@ -9,8 +9,8 @@ from word2vec import HiddenLayerCBOW, Run, Settings, SimpleCBOW, SimpleSkipGram,
 from word2vec.cli.console import Args, Commands, Parser, add_command, show
 from word2vec.cli.options import add_settings, given_settings
 from word2vec.cli.queries import add_vectors, load_vectors
-from word2vec.settings import MODELS
-from word2vec.training import make_tiles
+from word2vec.training.settings import MODELS
+from word2vec.training.train import make_tiles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +59,7 @@ def add_commands(commands: Commands) -> None:
 
 def _add_picture(pictures: Commands, name: str, draw: Any) -> Parser:
     def action(args: Args) -> None:
-        from nplayers.figures import format_of, save_figure
+        from nplayers.tools.figures import format_of, save_figure
 
         format_of(args.out)
         save_figure(draw(args), args.out)

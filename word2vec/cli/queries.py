@@ -6,8 +6,8 @@ from typing import Any
 from nplayers import InputError
 from word2vec import Run, WordVectors
 from word2vec.cli.console import Args, Commands, Parser, add_command, show
-from word2vec.run import TABLES
-from word2vec.vectors import Ranking
+from word2vec.training.run import TABLES
+from word2vec.vectors.word_vectors import Ranking
 
 
 def add_commands(commands: Commands) -> None:

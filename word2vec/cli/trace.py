@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from nplayers import Adagrad, InputError, merge_shared
 from nplayers.contract import Floats
-from nplayers.tracing import Call, shape_of, trace
-from word2vec import Run, Settings, create_contexts_target, read_corpus, tokenizers
+from nplayers.tools.tracing import Call, shape_of, trace
+from word2vec import Run, Settings, create_contexts_target, read_corpus
 from word2vec.cli.console import Args, Commands, add_command, show
 from word2vec.cli.options import add_settings, given_settings
+from word2vec.text import tokenizers
 
 MOST_WORDS, MOST_ROWS, MOST_COLUMNS = 100, 12, 8
 Names = Sequence[str] | NDArray[np.str_]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from nplayers import Callback, Trainer
-from nplayers.history import STANDARD
+from nplayers.tools.history import STANDARD
 from word2vec import Corpus, Run, Settings, read_corpus, train
 from word2vec.cli.console import (
     Args,
@@ -17,9 +17,9 @@ from word2vec.cli.console import (
     show,
 )
 from word2vec.cli.options import add_folder_options, add_settings, given_settings, open_folder
-from word2vec.datasets import locate
-from word2vec.reading import RESULTS
-from word2vec.settings import READING
+from word2vec.text.datasets import locate
+from word2vec.text.reading import RESULTS
+from word2vec.training.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"
 FAMILIAR = ("red", "row", "width", "three", "king", "france", "water", "monday", "small", "error")

@@ -4,15 +4,15 @@ import os
 from typing import Any
 
 from nplayers import InputError
-from nplayers.files import PathLike
-from word2vec.datasets import locate
+from nplayers.tools.files import PathLike
 from word2vec.evaluation.analogies import Analogies
 from word2vec.evaluation.common import RESTRICT, Rows, Test, number
 from word2vec.evaluation.completion import SentenceCompletion
 from word2vec.evaluation.word_pairs import WordPairs
-from word2vec.reading import read_table
-from word2vec.run import Run
-from word2vec.vectors import WordVectors
+from word2vec.text.datasets import locate
+from word2vec.text.reading import read_table
+from word2vec.training.run import Run
+from word2vec.vectors.word_vectors import WordVectors
 
 __all__ = ["Analogies", "SentenceCompletion", "Test", "WordPairs", "evaluate", "load_test"]
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from nplayers import InputError
-from nplayers.history import STANDARD
-from word2vec.run import Run
-from word2vec.vectors import WordVectors
+from nplayers.tools.history import STANDARD
+from word2vec.training.run import Run
+from word2vec.vectors.word_vectors import WordVectors
 
 RESTRICT = 300_000  # as in gensim, so that scores compare
 Rows = list[tuple[int, list[str]]]  # line numbers and cells

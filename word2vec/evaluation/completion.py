@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nplayers import InputError
-from word2vec import tokenizers
 from word2vec.evaluation.common import Rows, Test, accuracy, fold
-from word2vec.reading import read_table
-from word2vec.run import Run
-from word2vec.vectors import WordVectors, unit_length
+from word2vec.text import tokenizers
+from word2vec.text.reading import read_table
+from word2vec.training.run import Run
+from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 
 class Question(NamedTuple):

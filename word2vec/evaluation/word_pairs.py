@@ -9,8 +9,8 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Floats
 from word2vec.evaluation.common import Rows, Test, fold, number
-from word2vec.run import Run
-from word2vec.vectors import WordVectors, unit_length
+from word2vec.training.run import Run
+from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 _FAULTY_RATING = re.compile(r"(?i)\d.*|.*\d[.,]\d.*|#.*|\W*|nan|-?inf|infinity|n/?a|null|none")
 _RATING_NAME = re.compile("(?i)score|rating|mean|sim|gold|average|avg")

@@ -3,7 +3,7 @@
 from nplayers import Affine, ContextConcat, Embedding, ReLU, collect
 from nplayers.contract import Floats, Ids
 from nplayers.losses import Loss
-from nplayers.sampling import Candidates
+from nplayers.losses.sampling import Candidates
 
 
 class HiddenLayerCBOW:

@@ -11,7 +11,7 @@ from nplayers import ContextMean, Embedding, collect
 from nplayers.contract import Floats, Ids
 from nplayers.functions import row_sums
 from nplayers.losses import Loss
-from nplayers.sampling import Candidates
+from nplayers.losses.sampling import Candidates
 
 
 class SkipGram:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 
 from nplayers.contract import Floats
-from nplayers.figures import printable, without_glyph_warnings
+from nplayers.tools.figures import printable, without_glyph_warnings
 
 _DIRECTIONS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]])
 _GAPS = (5, 10, 16, 24, 34, 46, 60, 76, 94, 114, 140, 170)  # pixels

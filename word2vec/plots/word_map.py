@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from nplayers import InputError
-from nplayers.figures import Picture, add_legend, text_style
-from nplayers.projection import pca, tsne
+from nplayers.tools.figures import Picture, add_legend, text_style
+from nplayers.tools.projection import pca, tsne
 from word2vec.plots.labels import place_labels
-from word2vec.reading import warn
-from word2vec.vectors import WordVectors, unit_length
+from word2vec.text.reading import warn
+from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 MOST_WORDS = 2000
 PLAIN = "0.15"

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from nplayers.contract import Floats, InputError
-from nplayers.files import PathLike, replacing
-from nplayers.tracing import Call, input_names, parameter_name, sources, trace
+from nplayers.tools.files import PathLike, replacing
+from nplayers.tools.tracing import Call, input_names, parameter_name, sources, trace
 from nplayers.trainer import Callback, Trainer
 
 try:

@@ -8,14 +8,14 @@ import numpy as np
 
 from nplayers import Adagrad, Callback, DivergedError, InputError, LinearFall, Trainer
 from nplayers.contract import Ids
-from nplayers.files import PathLike
+from nplayers.tools.files import PathLike
 from word2vec.batches import Tiles
-from word2vec.corpus import Corpus, Source, read_corpus
-from word2vec.datasets import locate
 from word2vec.evaluation import Test, load_test
-from word2vec.folder import RunFolder
-from word2vec.run import Run
-from word2vec.settings import Settings
+from word2vec.text.corpus import Corpus, Source, read_corpus
+from word2vec.text.datasets import locate
+from word2vec.training.folder import RunFolder
+from word2vec.training.run import Run
+from word2vec.training.settings import Settings
 
 ROWS_AN_EPOCH = 100  # of the loss history, roughly
 

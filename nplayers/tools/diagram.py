@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nplayers.contract import Layer
-from nplayers.figures import Picture
-from nplayers.tracing import Call, input_names, shape_of, sources, trace
+from nplayers.tools.figures import Picture
+from nplayers.tools.tracing import Call, input_names, shape_of, sources, trace
 
 FORWARD, BACKWARD = "#1f5fa8", "#c0392b"
 Point = tuple[float, float]

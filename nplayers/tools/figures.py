@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from nplayers.contract import InputError
-from nplayers.files import PathLike, replacing
+from nplayers.tools.files import PathLike, replacing
 
 FORMATS = ("png", "svg", "pdf")
 

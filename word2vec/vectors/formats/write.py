@@ -10,8 +10,8 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from nplayers.files import PathLike, replacing
-from word2vec.vocabulary import load_words, save_words
+from nplayers.tools.files import PathLike, replacing
+from word2vec.text.vocabulary import load_words, save_words
 
 FORMATS = ("binary", "text", "glove", "matrix")
 _BY_NAME = {".bin": "binary", ".txt": "text", ".vec": "text"}

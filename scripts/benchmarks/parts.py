@@ -16,11 +16,11 @@ from _steps import seconds_a_word, zipf_corpus
 from gensim.models import Word2Vec
 from sklearn.manifold import TSNE, trustworthiness
 
-from nplayers.projection import tsne
+from nplayers.tools.projection import tsne
 from word2vec import WordVectors, read_corpus
 from word2vec.plots import plot_loss, save_figure
-from word2vec.settings import TUNINGS
-from word2vec.vectors import unit_length
+from word2vec.training.settings import TUNINGS
+from word2vec.vectors.word_vectors import unit_length
 
 
 def timed(job: Callable[[], Any], tries: int = 3) -> tuple[float, Any]:

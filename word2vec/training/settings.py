@@ -7,9 +7,9 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
 from nplayers import InputError
-from word2vec.reading import checked_encoding
-from word2vec.tokenizers import TOKENIZERS
-from word2vec.vocabulary import Vocabulary
+from word2vec.text.reading import checked_encoding
+from word2vec.text.tokenizers import TOKENIZERS
+from word2vec.text.vocabulary import Vocabulary
 
 MODELS = ("skip-gram", "cbow")
 LOSSES = ("sampled-softmax", "negative", "hierarchical", "softmax")

@@ -11,10 +11,10 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.checkpoint import Checkpoint
-from nplayers.files import PathLike
-from nplayers.history import STANDARD, Columns
-from word2vec.formats.dialect import is_number
-from word2vec.reading import read_text, warn
+from nplayers.tools.files import PathLike
+from nplayers.tools.history import STANDARD, Columns
+from word2vec.text.reading import read_text, warn
+from word2vec.vectors.formats.dialect import is_number
 
 # Settings that change what the loss measures, and not only how low it gets.
 _LOSS_DEPENDS_ON = ("model", "loss", "candidates", "window", "sample")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nplayers.contract import Floats
-from nplayers.files import PathLike, replacing
+from nplayers.tools.files import PathLike, replacing
 from nplayers.trainer import Callback, Trainer
 
 Row = dict[str, float]

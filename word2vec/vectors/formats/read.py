@@ -11,10 +11,10 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from nplayers.files import PathLike
-from word2vec.formats.dialect import Dialect, is_decimal, is_number, sniff
-from word2vec.reading import checked_encoding, open_bytes, warn
-from word2vec.vocabulary import load_words
+from nplayers.tools.files import PathLike
+from word2vec.text.reading import checked_encoding, open_bytes, warn
+from word2vec.text.vocabulary import load_words
+from word2vec.vectors.formats.dialect import Dialect, is_decimal, is_number, sniff
 
 CHUNK = 1 << 18
 LONGEST_RECORD = 1 << 23  # bytes

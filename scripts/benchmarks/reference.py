@@ -18,7 +18,7 @@ from nplayers import SGD, Adagrad, Trainer
 from nplayers.team import one_blas_thread
 from word2vec import CBOW, SkipGram, create_contexts_target, read_corpus
 from word2vec.cli.console import Args
-from word2vec.reading import read_text
+from word2vec.text.reading import read_text
 
 
 def text8(args: Args) -> None:

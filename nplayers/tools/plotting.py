@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from nplayers.contract import Floats, InputError
-from nplayers.figures import Picture, add_legend, printable, text_style
-from nplayers.history import STANDARD, Columns, Row, as_columns
+from nplayers.tools.figures import Picture, add_legend, printable, text_style
+from nplayers.tools.history import STANDARD, Columns, Row, as_columns
 
 MOST_POINTS = 2000  # more than a picture has pixels across
 

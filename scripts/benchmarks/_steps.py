@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from word2vec import Corpus, Run, Settings, Vocabulary
-from word2vec.training import make_tiles, make_trainer
+from word2vec.training.train import make_tiles, make_trainer
 
 
 def zipf_corpus(V: int, size: int) -> Corpus:

@@ -8,7 +8,7 @@ from typing import Any
 
 from matplotlib.ticker import LogLocator
 
-from nplayers.figures import Picture, save_figure
+from nplayers.tools.figures import Picture, save_figure
 
 RESULT = r"(?m)^(ours|gensim) (.*?)( \(exported.*\))?: seconds ([\d.]+),.*?analogies ([\d.]+)"
 LABEL: dict[str, Any] = {

@@ -19,7 +19,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from nplayers import InputError
-from nplayers.files import PathLike
+from nplayers.tools.files import PathLike
 
 CHUNK = 1 << 17  # bytes read at a time
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

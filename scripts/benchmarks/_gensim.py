@@ -42,7 +42,7 @@ def train(text: str, out: str, seed: str, options: str) -> None:
 
 
 def score(out: str, questions: str, *pairs: str) -> None:
-    from word2vec.datasets import locate
+    from word2vec.text.datasets import locate
 
     def scores(vectors: KeyedVectors) -> dict[str, float]:
         found = {"analogies": vectors.evaluate_word_analogies(str(locate(questions)), 30_000)[0]}

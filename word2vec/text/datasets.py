@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nplayers import InputError
-from nplayers.files import PathLike, replacing
+from nplayers.tools.files import PathLike, replacing
 
 TIMEOUT = 30  # seconds of silence
 Report = Callable[[str, int, int], None]  # the file's name, the bytes so far, all its bytes

@@ -8,8 +8,8 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats, Ids
-from nplayers.files import PathLike, replacing
-from word2vec.reading import read_text
+from nplayers.tools.files import PathLike, replacing
+from word2vec.text.reading import read_text
 
 
 @dataclass

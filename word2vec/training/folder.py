@@ -9,12 +9,12 @@ from typing import Any
 
 from nplayers import InputError, Trainer
 from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
-from nplayers.files import PathLike
-from nplayers.history import LossFile, as_columns
-from word2vec.formats import check_words
-from word2vec.reading import RUN_FILES, warn
-from word2vec.vectors import WordVectors
-from word2vec.vocabulary import save_words
+from nplayers.tools.files import PathLike
+from nplayers.tools.history import LossFile, as_columns
+from word2vec.text.reading import RUN_FILES, warn
+from word2vec.text.vocabulary import save_words
+from word2vec.vectors.formats import check_words
+from word2vec.vectors.word_vectors import WordVectors
 
 
 class RunFolder:
@@ -46,7 +46,7 @@ class RunFolder:
         except OSError as error:
             raise InputError(f"cannot write to {path}: {error.strerror}") from None
         if tensorboard:
-            from nplayers.tensorboard import TensorBoard  # an optional extra
+            from nplayers.tools.tensorboard import TensorBoard  # an optional extra
 
             self.board = TensorBoard(self.work / "tensorboard")
 
@@ -99,8 +99,8 @@ class RunFolder:
         """
 
         def plot(path: Path) -> None:
-            from nplayers.figures import save_figure  # matplotlib is slow to import
-            from nplayers.plotting import plot_loss
+            from nplayers.tools.figures import save_figure  # matplotlib is slow to import
+            from nplayers.tools.plotting import plot_loss
 
             save_figure(plot_loss({"loss": as_columns(trainer.history)}), path)
 

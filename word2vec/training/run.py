@@ -18,14 +18,14 @@ from nplayers import (
 )
 from nplayers.checkpoint import Checkpoint
 from nplayers.contract import Floats
-from nplayers.files import PathLike
-from nplayers.history import Row
 from nplayers.losses import Loss
+from nplayers.tools.files import PathLike
+from nplayers.tools.history import Row
 from word2vec.models import CBOW, SkipGram
-from word2vec.ranking import rank
-from word2vec.settings import Settings
-from word2vec.vectors import Ranking, WordVectors
-from word2vec.vocabulary import Vocabulary
+from word2vec.text.vocabulary import Vocabulary
+from word2vec.training.settings import Settings
+from word2vec.vectors.ranking import rank
+from word2vec.vectors.word_vectors import Ranking, WordVectors
 
 TABLES = ("input", "output", "sum")
 

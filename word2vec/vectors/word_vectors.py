@@ -13,10 +13,10 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from nplayers.files import PathLike
-from word2vec import tokenizers
-from word2vec.formats import read_vectors, write_vectors
-from word2vec.ranking import rank
+from nplayers.tools.files import PathLike
+from word2vec.text import tokenizers
+from word2vec.vectors.formats import read_vectors, write_vectors
+from word2vec.vectors.ranking import rank
 
 Query = str | Floats  # a word or a vector
 Ranking = list[tuple[str, float]]

@@ -12,13 +12,13 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Ids
-from nplayers.files import PathLike
-from word2vec.datasets import locate
-from word2vec.encoder import LIST_SHAPE, Encoder
-from word2vec.reading import warn
-from word2vec.sources import builtin_text, read_sources
-from word2vec.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
-from word2vec.vocabulary import Vocabulary
+from nplayers.tools.files import PathLike
+from word2vec.text.datasets import locate
+from word2vec.text.encoder import LIST_SHAPE, Encoder
+from word2vec.text.reading import warn
+from word2vec.text.sources import builtin_text, read_sources
+from word2vec.text.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
+from word2vec.text.vocabulary import Vocabulary
 
 Source = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | None
 

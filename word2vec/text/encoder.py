@@ -12,7 +12,7 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Ids
-from word2vec.tokenizers import Tokenizer
+from word2vec.text.tokenizers import Tokenizer
 
 LONGEST_RUN = 1_000_000  # characters without a space
 LIST_SHAPE = "[['the', 'cat'], ['a', 'dog']]"

@@ -10,8 +10,8 @@ from typing import IO
 from xml.etree import ElementTree
 
 from nplayers import InputError
-from nplayers.files import PathLike
-from word2vec.reading import DAMAGE, NotTextError, each_file, read_chunks, warn
+from nplayers.tools.files import PathLike
+from word2vec.text.reading import DAMAGE, NotTextError, each_file, read_chunks, warn
 
 END_OF_FILE = "\n\n"  # no window runs from one file into the next
 

@@ -1,0 +1,1 @@
+"""Tools around training: tracing, pictures, logs and files. Skip them on a first reading."""

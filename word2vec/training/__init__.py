@@ -1,0 +1,1 @@
+"""From settings to a trained run and its folder. Start at train.py."""

@@ -1,0 +1,1 @@
+"""Trained vectors: the questions to ask of them, and their files."""
