@@ -13,6 +13,7 @@ import pytest
 from nplayers import InputError
 from word2vec import read_corpus
 from word2vec.text import tokenizers
+from word2vec.text.numbers import parse_number
 from word2vec.text.vocabulary import load_words, save_words
 
 CLEAN = "the café isn't open\nthe end\n"
@@ -168,3 +169,12 @@ def test_vocabulary_files():
 def test_the_builtin_text_is_english():
     corpus = read_corpus()
     assert corpus.words_read > 300_000 and corpus.vocabulary.words[0] == "the"
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("7", 7), (" 0.25 ", 0.25), ("0,25", 0.25), ("−1,5e−2", -0.015), ("0", 0)]
+    + [(cell, None) for cell in ("", "cat", "nan", "-inf", "1e999", "1,234.5")],
+)
+def test_numbers_as_people_write_them(cell, value):
+    assert parse_number(cell) == value
