@@ -16,6 +16,10 @@ from nplayers import InputError
 Commands = Any  # what `add_subparsers` returns
 Args = argparse.Namespace
 
+# `name` or `name=value`, at the start or after a space: a user's word is inside quotes instead.
+ARGUMENT = re.compile(r"(?<![^ ])`(?P<name>[a-z][a-z_]*)(?:=(?P<value>[^`]+))?`")
+RENAMED_ARGUMENTS = {"topn": "top"}
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -38,7 +42,7 @@ def guarded(action: Callable[[], object]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
-            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            warnings.showwarning = _show_warning
             action()
             sys.stdout.flush()
         return 0
@@ -49,12 +53,30 @@ def guarded(action: Callable[[], object]) -> int:
         note("stopped")
         return 130
     except InputError as error:
-        note(f"error: {error}")
+        note(f"error: {as_flags(str(error))}")
     except OSError as error:
         note(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
     except MemoryError:
         note("error: out of memory: use fewer words (--limit, --max-vocab) or a smaller --dim")
     return 1
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    note(f"warning: {as_flags(str(message))}")
+
+
+def as_flags(message: str) -> str:
+    """Respell the library's arguments as the command's flags: `min_count` as --min-count."""
+
+    def respell(argument: re.Match[str]) -> str:
+        name = RENAMED_ARGUMENTS.get(argument["name"], argument["name"])
+        flag = "--" + name.replace("_", "-")
+        if argument["value"] in (None, "True"):
+            return flag
+        value = argument["value"].strip("'\"")
+        return f"{flag} {value}"
+
+    return ARGUMENT.sub(respell, message)
 
 
 def show(*cells: object) -> None:
