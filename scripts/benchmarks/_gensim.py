@@ -1,4 +1,4 @@
-"""The three child processes of benchmark.py. The timed one imports nothing of ours."""
+"""The three child processes of training.py. The timed one imports nothing of ours."""
 
 import json
 import os

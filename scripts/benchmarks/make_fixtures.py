@@ -1,13 +1,18 @@
 """Record a few steps of TensorFlow and PyTorch in tests/fixtures, so that tests need neither."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from _peers import pytorch_ted, tensorflow_text8
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
+
 from train_ted_cbow import make_model
 
-FOLDER, STEPS, V, H = Path(__file__).parent.parent / "tests" / "fixtures", 6, 30, 8
+from benchmarks._peers import pytorch_ted, tensorflow_text8
+
+FOLDER, STEPS, V, H = Path(__file__).resolve().parents[2] / "tests" / "fixtures", 6, 30, 8
 
 
 def save(name: str, before: Any, after: Any, **arrays: Any) -> None:

@@ -4,15 +4,15 @@ Needs `pip install ".[peers]"`.
 """
 
 import argparse
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import _gensim
 import numpy as np
-from _steps import seconds_a_word, zipf_corpus
 from gensim.models import Word2Vec
 from sklearn.manifold import TSNE, trustworthiness
 
@@ -21,6 +21,11 @@ from word2vec import WordVectors, read_corpus
 from word2vec.plots import plot_loss, save_figure
 from word2vec.training.settings import TUNINGS
 from word2vec.vectors.word_vectors import unit_length
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
+
+from benchmarks import _gensim
+from benchmarks._steps import seconds_a_word, zipf_corpus
 
 
 def timed(job: Callable[[], Any], tries: int = 3) -> tuple[float, Any]:

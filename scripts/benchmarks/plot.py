@@ -1,4 +1,4 @@
-"""Plot analogy accuracy against seconds, from the standard output of benchmark.py."""
+"""Plot analogy accuracy against seconds, from the standard output of training.py."""
 
 import argparse
 import re

@@ -4,21 +4,27 @@ Needs `pip install tensorflow-cpu torch`. Only the training loops are timed. Our
 making the batches and drawing candidates; TensorFlow's batches are made beforehand.
 """
 
+import sys
 import time
 from itertools import islice
+from pathlib import Path
 
-import _text8
 import numpy as np
-import train_cbow
-import train_skip_gram
-from _peers import pytorch_ted, tensorflow_text8
-from train_ted_cbow import clean, make_model
 
 from nplayers import SGD, Adagrad, Trainer
 from nplayers.team import one_blas_thread
 from word2vec import CBOW, SkipGram, create_contexts_target, read_corpus
 from word2vec.cli.console import Args
 from word2vec.text.reading import read_text
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
+
+import _text8
+import train_cbow
+import train_skip_gram
+from train_ted_cbow import clean, make_model
+
+from benchmarks._peers import pytorch_ted, tensorflow_text8
 
 
 def text8(args: Args) -> None:

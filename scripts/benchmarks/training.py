@@ -1,6 +1,6 @@
 """Time whole processes, ours and gensim's, one after the other, and score what they write.
 
-    python scripts/benchmark.py CORPUS QUESTIONS [PAIRS ...] --ours "--model cbow" --gensim "sg=0"
+    python scripts/benchmarks/training.py CORPUS QUESTIONS --ours "--model cbow" --gensim "sg=0"
 
 Needs `pip install ".[peers]"`, and Linux or macOS. gensim gets its best: a worker a core, and
 the text already tokenised in a file with lines of at most 1,000 words. It also does all the

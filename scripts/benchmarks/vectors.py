@@ -1,7 +1,7 @@
 """Time loading, saving and querying vectors beside gensim, and check that the answers agree.
 
-    python scripts/benchmark_vectors.py VECTORS.bin QUESTIONS [PAIRS]
-    python scripts/benchmark_vectors.py VECTORS.bin QUESTIONS --words 1000000 --dim 300
+    python scripts/benchmarks/vectors.py VECTORS.bin QUESTIONS [PAIRS]
+    python scripts/benchmarks/vectors.py VECTORS.bin QUESTIONS --words 1000000 --dim 300
 
 `--words` and `--dim` cut the vectors down, or fill them up with random ones.
 """

@@ -1,0 +1,1 @@
+"""Measurements beside gensim, TensorFlow and PyTorch: `python scripts/benchmarks/NAME.py`."""
