@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nplayers import Callback, InputError
 from nplayers.checkpoint import Checkpoint
 from word2vec import Run, WordVectors, train
-from word2vec.text.reading import RESULTS
+from word2vec.text.run_files import RESULTS
 from word2vec.training.settings import TUNINGS
 
 

@@ -18,7 +18,7 @@ from word2vec.cli.console import (
 )
 from word2vec.cli.options import add_folder_options, add_settings, given_settings, open_folder
 from word2vec.text.datasets import locate
-from word2vec.text.reading import RESULTS
+from word2vec.text.run_files import RESULTS
 from word2vec.training.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"

@@ -10,7 +10,7 @@ from word2vec.evaluation.common import RESTRICT, Rows, Test, number
 from word2vec.evaluation.completion import SentenceCompletion
 from word2vec.evaluation.word_pairs import WordPairs
 from word2vec.text.datasets import locate
-from word2vec.text.reading import read_table
+from word2vec.text.tables import read_table
 from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors
 

@@ -13,7 +13,8 @@ from nplayers import InputError
 from nplayers.checkpoint import Checkpoint
 from nplayers.tools.files import PathLike
 from nplayers.tools.history import STANDARD, Columns
-from word2vec.text.reading import read_text, warn
+from word2vec.text.reading import read_text
+from word2vec.text.warning import warn
 from word2vec.vectors.formats.dialect import is_number
 
 # Settings that change what the loss measures, and not only how low it gets.

@@ -9,7 +9,7 @@ from nplayers import InputError
 from nplayers.tools.figures import Picture, add_legend, text_style
 from nplayers.tools.projection import pca, tsne
 from word2vec.plots.labels import place_labels
-from word2vec.text.reading import warn
+from word2vec.text.warning import warn
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 MOST_WORDS = 2000

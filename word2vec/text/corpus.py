@@ -15,10 +15,10 @@ from nplayers.contract import Ids
 from nplayers.tools.files import PathLike
 from word2vec.text.datasets import locate
 from word2vec.text.encoder import LIST_SHAPE, Encoder
-from word2vec.text.reading import warn
 from word2vec.text.sources import builtin_text, read_sources
 from word2vec.text.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
 from word2vec.text.vocabulary import Vocabulary
+from word2vec.text.warning import warn
 
 Source = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | None
 

@@ -1,85 +1,20 @@
-"""Files to text. Every reader of text goes through here, so all accept and refuse alike."""
+"""Bytes to text. Every reader of text goes through here, so all accept and refuse alike."""
 
-import bz2
 import codecs
-import csv
-import gzip
 import io
-import lzma
 import os
-import re
-import sys
-import tarfile
-import warnings
-import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from nplayers import InputError
 from nplayers.tools.files import PathLike
+from word2vec.text.unpacking import DAMAGE, open_bytes
 
 CHUNK = 1 << 17  # bytes read at a time
-OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-RESULTS = ("vectors.bin", "vocabulary.txt", "checkpoint.npz", "loss.csv", "loss.png")
-RUN_FILES = (*RESULTS, "embeddings.txt", "tensorboard")  # all that a run may write
-DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
-_COMMENT = re.compile(r'[" ]*#(?!\w+[\s;,"]+#\w)')  # but not a row of hashtags
 
 
 class NotTextError(InputError):
     """A file holds something else than text."""
-
-
-@contextmanager
-def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
-    """A file's bytes, unpacked if its name ends in .gz, .bz2 or .xz. `-` is standard input."""
-    opener = OPENERS.get(Path(path).suffix.lower(), open)
-    with nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb") as file:
-        try:
-            yield file
-        except (*DAMAGE, OSError) as error:
-            if getattr(error, "errno", None):  # the system's complaint, not an unpacker's
-                raise
-            raise InputError(f"{path} cannot be unpacked: {error}") from error
-
-
-def each_file(path: PathLike) -> Iterator[tuple[str, IO[bytes]]]:
-    """The name and bytes of a file, or of each file in a folder or an archive.
-
-    Folders and zip files are read in sorted order, tar files as stored. Hidden files are
-    left out, and so are the files of training runs.
-    """
-    name = os.fspath(path)
-    if os.path.isdir(path):
-        ours = RUN_FILES if Path(path, "checkpoint.npz").exists() else ()
-        for child in sorted(Path(path).iterdir(), key=lambda child: child.name):
-            if not _hidden(child.name) and child.name not in ours:
-                yield from each_file(child)
-        return
-    try:
-        if name.lower().endswith(".zip"):
-            with zipfile.ZipFile(path) as archive:
-                for member in sorted(archive.namelist(), key=lambda member: member.split("/")):
-                    if not _hidden(member) and not member.endswith("/"):
-                        with archive.open(member) as file:
-                            yield f"{name}/{member}", file
-        elif name.lower().endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")):
-            with tarfile.open(path) as tar:
-                for info in tar:
-                    if info.isfile() and not _hidden(info.name) and (part := tar.extractfile(info)):
-                        yield f"{name}/{info.name}", part
-        else:
-            with open_bytes(path) as file:
-                yield name, file
-    except (*DAMAGE, RuntimeError) as error:  # zipfile's word for a password or a rare method
-        raise InputError(f"{name} cannot be unpacked: {str(error).splitlines()[0]}") from error
-
-
-def _hidden(name: str) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)
 
 
 def checked_encoding(encoding: str) -> str:
@@ -126,31 +61,3 @@ def read_text(path: PathLike, encoding: str = "utf-8", limit: int = 1 << 28) -> 
             if len(chunks) * CHUNK > limit:
                 raise InputError(f"{path} is past the limit of {limit >> 20} MB for such a file")
     return "".join(chunks)
-
-
-def read_table(path: PathLike, encoding: str = "utf-8") -> list[tuple[int, list[str]]]:
-    """The line number and cells of each row that holds something. `#` starts a comment line.
-
-    Cells are parted by tabs, semicolons, commas or spaces: the first that most lines have.
-    """
-    lines = enumerate(read_text(path, encoding).split("\n"), 1)
-    kept = [(n, line) for n, line in lines if "#" not in line or not _COMMENT.match(line)]
-    data = [line for _, line in kept[:500] if line.strip() and not line.startswith(":")]
-    mark = next((m for m in "\t;," if 2 * sum(m in line for line in data) > len(data)), None)
-    try:
-        return [
-            (n, row) for n, line in kept if (row := _cells(line, mark) if mark else line.split())
-        ]
-    except csv.Error as error:
-        raise InputError(f"{path} is not a table: {error}") from None
-
-
-def _cells(line: str, mark: str) -> list[str]:
-    cells = [c.strip() for c in next(csv.reader([line], delimiter=mark, skipinitialspace=True))]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, stacklevel=3)

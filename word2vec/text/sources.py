@@ -11,7 +11,9 @@ from xml.etree import ElementTree
 
 from nplayers import InputError
 from nplayers.tools.files import PathLike
-from word2vec.text.reading import DAMAGE, NotTextError, each_file, read_chunks, warn
+from word2vec.text.reading import NotTextError, read_chunks
+from word2vec.text.unpacking import DAMAGE, each_file
+from word2vec.text.warning import warn
 
 END_OF_FILE = "\n\n"  # no window runs from one file into the next
 

@@ -11,8 +11,9 @@ from nplayers import InputError, Trainer
 from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
 from nplayers.tools.files import PathLike
 from nplayers.tools.history import LossFile, as_columns
-from word2vec.text.reading import RUN_FILES, warn
+from word2vec.text.run_files import RUN_FILES
 from word2vec.text.vocabulary import save_words
+from word2vec.text.warning import warn
 from word2vec.vectors.formats import check_words
 from word2vec.vectors.word_vectors import WordVectors
 

@@ -12,8 +12,10 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
-from word2vec.text.reading import checked_encoding, open_bytes, warn
+from word2vec.text.reading import checked_encoding
+from word2vec.text.unpacking import open_bytes
 from word2vec.text.vocabulary import load_words
+from word2vec.text.warning import warn
 from word2vec.vectors.formats.dialect import Dialect, is_decimal, is_number, sniff
 
 CHUNK = 1 << 18
