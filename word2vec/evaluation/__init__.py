@@ -6,10 +6,11 @@ from typing import Any
 from nplayers import InputError
 from nplayers.tools.files import PathLike
 from word2vec.evaluation.analogies import Analogies
-from word2vec.evaluation.common import RESTRICT, Rows, Test, number
+from word2vec.evaluation.common import RESTRICT, Rows, Test
 from word2vec.evaluation.completion import SentenceCompletion
 from word2vec.evaluation.word_pairs import WordPairs
 from word2vec.text.datasets import locate
+from word2vec.text.numbers import parse_number
 from word2vec.text.tables import read_table
 from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors
@@ -34,7 +35,9 @@ def _test_of(name: str, rows: Rows, encoding: str) -> Test:
         return SentenceCompletion(name, rows, encoding)
     if any(cells[0].startswith(":") for _, cells in rows):
         return Analogies(name, rows)
-    rated = [cells for _, cells in rows if any(number(cell) is not None for cell in cells[2:])]
+    rated = [
+        cells for _, cells in rows if any(parse_number(cell) is not None for cell in cells[2:])
+    ]
     fours = [cells for _, cells in rows if len(cells) == 4]
     if not rated or len(fours) > 2 * len(rated):
         return Analogies(name, rows)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from nplayers import InputError
-from word2vec.evaluation.common import Rows, Test, accuracy, fold
+from word2vec.evaluation.common import Rows, Test, accuracy
+from word2vec.text.spelling import fold
 from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 

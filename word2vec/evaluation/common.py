@@ -1,13 +1,12 @@
 """What the three kinds of test share."""
 
-import math
-import unicodedata
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from nplayers import InputError
 from nplayers.tools.history import STANDARD
+from word2vec.text.spelling import fold
 from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors
 
@@ -43,20 +42,6 @@ class Test:
     ) -> dict[str, Any]:
         """`ids` lists the spellings of each folded word; the first supplies its vector."""
         raise NotImplementedError
-
-
-def fold(word: str) -> str:
-    """Tests ignore case, and how an accent or an apostrophe is typed."""
-    return unicodedata.normalize("NFKC", word).upper().replace("’", "'")
-
-
-def number(cell: str) -> float | None:
-    """A cell's value, with a decimal point or comma, or None if it is not a finite number."""
-    try:
-        value = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
 
 
 def accuracy(right: int, answered: int, total: int) -> dict[str, Any]:

@@ -8,7 +8,9 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from word2vec.evaluation.common import Rows, Test, fold, number
+from word2vec.evaluation.common import Rows, Test
+from word2vec.text.numbers import parse_number
+from word2vec.text.spelling import fold
 from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
@@ -42,9 +44,9 @@ class WordPairs(Test):
         column = _rating_column(sample, first + 2)
         if len(header) == width:
             named = [i for i in range(first + 2, width) if _RATING_NAME.search(header[i])]
-            column = next((i for i in named if number(sample[i]) is not None), column)
+            column = next((i for i in named if parse_number(sample[i]) is not None), column)
         for line, cells in rows:
-            rating = number(cells[column]) if column and len(cells) == len(sample) else None
+            rating = parse_number(cells[column]) if column and len(cells) == len(sample) else None
             if rating is None or not (cells[first] and cells[first + 1]):
                 raise InputError(
                     f"{file}, line {line}: expected two words and a score in {len(sample)} "
@@ -69,7 +71,7 @@ def _labels_rows(rows: list[list[str]]) -> bool:
     ids = [int(digits) for row in rows if row and (digits := re.sub(r"\D", "", row[0])[:18])]
     if len(ids) < len(rows):
         return False
-    words = sum(number("".join(row[2:3])) is None for row in rows)
+    words = sum(parse_number("".join(row[2:3])) is None for row in rows)
     counted = all(row[0].isdecimal() for row in rows)
     return (counted and 2 * words > len(rows)) or ids in (
         [*range(len(ids))],
@@ -78,7 +80,7 @@ def _labels_rows(rows: list[list[str]]) -> bool:
 
 
 def _rating_column(cells: list[str], start: int) -> int | None:
-    return next((i for i in range(start, len(cells)) if number(cells[i]) is not None), None)
+    return next((i for i in range(start, len(cells)) if parse_number(cells[i]) is not None), None)
 
 
 def spearman(x: Floats, y: Floats) -> float | None:

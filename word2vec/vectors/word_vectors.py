@@ -3,7 +3,6 @@
 import difflib
 import math
 import os
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +13,7 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
-from word2vec.text import tokenizers
+from word2vec.text.spelling import spellings
 from word2vec.vectors.formats import read_vectors, write_vectors
 from word2vec.vectors.ranking import rank
 
@@ -77,10 +76,10 @@ class WordVectors:
             raise InputError(f"expected one word, not {word!r:.40}")
         if word in self.ids:
             return self.ids[word]
-        spellings = [unicodedata.normalize(form, word) for form in ("NFC", "NFD")]
-        # Only a change of spelling counts: "C++" must not be taken for "c".
-        spellings += [spellings[0].lower(), tokenizers.respell(word)]
-        return next((self.ids[each] for each in spellings if each in self.ids), None)
+        for spelling in spellings(word):
+            if spelling in self.ids:
+                return self.ids[spelling]
+        return None
 
     def id_of(self, word: str) -> int:
         if (found := self.find(word)) is not None:
