@@ -22,10 +22,18 @@ def add_folder_options(parser: Parser) -> None:
     parser.add_argument("--tensorboard", action="store_true", help="also log for TensorBoard")
 
 
-def open_folder(args: Args, name: str) -> RunFolder:
-    if args.resume and not args.out:
+def choose_folder(args: Args, name: str) -> Path:
+    """The path of the run's folder: --out, or else a new one in runs/."""
+    if args.out:
+        return Path(args.out)
+    if args.resume:
         raise InputError("--resume needs the run's folder: add --out")
-    return RunFolder(args.out or _claim_folder(name), args.resume, args.overwrite, args.tensorboard)
+    return _claim_folder(name)
+
+
+def open_folder(args: Args, name: str) -> RunFolder:
+    """The run's folder, for a script that drives a Trainer itself."""
+    return RunFolder(choose_folder(args, name), args.resume, args.overwrite, args.tensorboard)
 
 
 def _claim_folder(name: str) -> Path:

@@ -16,7 +16,7 @@ from word2vec.cli.console import (
     note,
     show,
 )
-from word2vec.cli.options import add_folder_options, add_settings, given_settings, open_folder
+from word2vec.cli.options import add_folder_options, add_settings, choose_folder, given_settings
 from word2vec.text.datasets import locate
 from word2vec.text.run_files import RESULTS
 from word2vec.training.settings import READING
@@ -48,7 +48,7 @@ def train_vectors(args: Args) -> None:
     """Train word vectors, and write them with a checkpoint and a loss curve."""
     name = Path(args.corpus[0]).name.partition(".")[0].strip("-") if args.corpus else "builtin"
     Settings(**(options := given_settings(args)))  # refuse bad ones before any download
-    out = open_folder(args, name or "run").path
+    out = choose_folder(args, name or "run")
     report = download_progress()
     run = train(
         [locate(path, report) for path in args.corpus] or None,
