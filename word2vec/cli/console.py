@@ -19,9 +19,12 @@ Args = argparse.Namespace
 # `name` or `name=value`, at the start or after a space: a user's word is inside quotes instead.
 ARGUMENT = re.compile(r"(?<![^ ])`(?P<name>[a-z][a-z_]*)(?:=(?P<value>[^`]+))?`")
 RENAMED_ARGUMENTS = {"topn": "top"}
+CLEAR_LINE = "\r\x1b[K"  # on a terminal, this takes the status line away
 
 
 class Parser(argparse.ArgumentParser):
+    """Reports a wrong option in one line, like every other fault of input."""
+
     def error(self, message: str) -> NoReturn:
         note(f"error: {message} (see {self.prog} --help)")
         sys.exit(2)
@@ -38,6 +41,7 @@ def guarded(action: Callable[[], object]) -> int:
     """Run a command or a script, and return its exit status. Faults of input take one line."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
+            # A word that the terminal's encoding lacks is spelt out, and ends no command.
             stream.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
@@ -46,16 +50,19 @@ def guarded(action: Callable[[], object]) -> int:
             action()
             sys.stdout.flush()
         return 0
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python flushes once more as it exits,
+        # and would complain unless that output has somewhere to go.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return 141  # what a shell reports for SIGPIPE
     except KeyboardInterrupt:
         note("stopped")
-        return 130
+        return 130  # what a shell reports for Ctrl-C
     except InputError as error:
         note(f"error: {as_flags(str(error))}")
     except OSError as error:
-        note(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        where = f"{error.filename}: " if error.filename else ""
+        note(f"error: {where}{error.strerror or error}")
     except MemoryError:
         note("error: out of memory: use fewer words (--limit, --max-vocab) or a smaller --dim")
     return 1
@@ -85,7 +92,10 @@ def show(*cells: object) -> None:
 
 
 def note(text: str) -> None:
-    print("\r\x1b[K" * sys.stderr.isatty() + _inert(text), file=sys.stderr)
+    """A line for the person who is watching, kept apart from the results."""
+    if sys.stderr.isatty():
+        print(CLEAR_LINE, end="", file=sys.stderr)
+    print(_inert(text), file=sys.stderr)
 
 
 def _inert(text: str) -> str:
@@ -97,25 +107,33 @@ class StatusLine:
     """One line rewritten in place on a terminal; elsewhere a plain line every five seconds."""
 
     def __init__(self) -> None:
-        self.live, self.shown = sys.stderr.isatty(), time.monotonic()
+        self.on_terminal = sys.stderr.isatty()
+        self.interval = 0.2 if self.on_terminal else 5  # seconds
+        self.last_shown = time.monotonic()
 
-    def update(self, text: Callable[[], str]) -> None:
-        if time.monotonic() - self.shown < (0.2 if self.live else 5):
+    def update(self, make_text: Callable[[], str]) -> None:
+        """Most calls come too soon to be shown, so the text is only made when it is needed."""
+        if time.monotonic() - self.last_shown < self.interval:
             return
-        self.shown = time.monotonic()
-        if self.live:
-            width = shutil.get_terminal_size().columns - 1
-            print(f"\r\x1b[K{text()[:width]}", end="", file=sys.stderr, flush=True)
+        self.last_shown = time.monotonic()
+        if self.on_terminal:
+            width = shutil.get_terminal_size().columns - 1  # a line that wraps cannot be cleared
+            print(CLEAR_LINE + make_text()[:width], end="", file=sys.stderr, flush=True)
         else:
-            note(text())
+            note(make_text())
+
+    def clear(self) -> None:
+        if self.on_terminal:
+            print(CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
 def download_progress() -> Callable[[str, int, int], None]:
+    """A function for `download` to report to, which shows a status line."""
     line = StatusLine()
 
     def report(name: str, done: int, size: int) -> None:
         line.update(lambda: f"downloading {name}: {done / 1e6:.1f} of {size / 1e6:.1f} MB")
-        if done == size and line.live:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        if done == size:
+            line.clear()
 
     return report

@@ -39,45 +39,62 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
 
-    add_command(commands, "download", fetch).add_argument("names", nargs="+", choices=DATASETS)
+    parser = add_command(commands, "download", fetch)
+    parser.add_argument("names", nargs="+", choices=DATASETS)
 
 
 def evaluate(args: Args) -> None:
     """Score vectors on analogies, word pairs or sentence completion."""
-    tests = [
-        load_test(locate(path, download_progress()), args.test_encoding) for path in args.tests
-    ]
-    vectors, run = load_vectors(args), None
-    needs_model = any(isinstance(test, SentenceCompletion) for test in tests) and not args.table
-    if needs_model and Path(args.vectors, "checkpoint.npz").exists():
+    report = download_progress()
+    tests = [load_test(locate(path, report), args.test_encoding) for path in args.tests]
+    vectors = load_vectors(args)
+
+    # A whole model completes sentences by prediction; vectors alone can only use cosines.
+    wants_model = any(isinstance(test, SentenceCompletion) for test in tests)
+    run = None
+    if wants_model and not args.table and Path(args.vectors, "checkpoint.npz").exists():
         run = Run.load(args.vectors)
+
     results = [test.score(vectors, args.restrict, run) for test in tests]
     if args.json:
         print(json.dumps(results))
-        return
-    for result in results:
-        show(
-            f"{result['file']}: {result['kind']}"
-            + (f" by {result['rule']}" if "rule" in result else "")
-        )
-        parts = result.get("sections", {}) | {
-            k: result[k] for k in ("semantic", "syntactic") if k in result
-        }
-        for name, part in parts.items():
-            if part["total"]:
-                show(_line(name, part))
-        show(_line("total" if "correct" in result else "Spearman", result))
+    else:
+        for result in results:
+            _show_result(result)
 
 
-def _line(name: str, result: dict[str, Any]) -> str:
-    score, answered, total = result["score"], result["answered"], result["total"]
-    value = "none" if score is None else f"{score:.1%}" if "correct" in result else f"{score:.3f}"
-    return f"  {name:<30}{value:>7}   on {answered:,} of {total:,} ({answered / total:.0%} covered)"
+def _show_result(result: dict[str, Any]) -> None:
+    """A title, a line for each part of the test that has questions, and one for the whole."""
+    title = f"{result['file']}: {result['kind']}"
+    if "rule" in result:
+        title += f" by {result['rule']}"
+    show(title)
+
+    parts = dict(result.get("sections", {}))
+    for name in ("semantic", "syntactic"):
+        if name in result:
+            parts[name] = result[name]
+    for name, part in parts.items():
+        if part["total"]:
+            _show_score(name, part)
+    _show_score("total" if "correct" in result else "Spearman", result)
+
+
+def _show_score(name: str, result: dict[str, Any]) -> None:
+    if result["score"] is None:
+        score = "none"
+    elif "correct" in result:
+        score = f"{result['score']:.1%}"
+    else:
+        score = f"{result['score']:.3f}"
+    answered = result["answered"]
+    total = result["total"]
+    show(f"  {name:<30}{score:>7}   on {answered:,} of {total:,} ({answered / total:.0%} covered)")
 
 
 def convert(args: Args) -> None:
     """Write vectors in another format."""
-    format_for(args.out, args.format)
+    format_for(args.out, args.format)  # a wrong name is refused before the slow loading
     if os.path.isfile(args.out) and os.path.getsize(args.out) and not args.overwrite:
         raise InputError(f"{args.out} exists: name another file, or add --overwrite")
     vectors = load_vectors(args)

@@ -1,9 +1,10 @@
 """Options that several commands and the scripts share."""
 
 import atexit
+import math
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
 
@@ -38,61 +39,70 @@ def open_folder(args: Args, name: str) -> RunFolder:
 
 def _claim_folder(name: str) -> Path:
     """The first free one of runs/NAME-1, runs/NAME-2, ... It is removed again if it stays empty."""
-    number = 1
     try:
         Path("runs").mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder runs ({error.strerror}): name an --out") from None
+    number = 1
     while True:
+        path = Path("runs", f"{name}-{number}")
         try:
-            (path := Path("runs", f"{name}-{number}")).mkdir()
-            break
+            path.mkdir()  # making it at once keeps two commands from choosing the same one
         except FileExistsError:
             number += 1
+        else:
+            atexit.register(_remove_if_empty, path.absolute())
+            return path
 
-    def release(folder: Path) -> None:
-        with suppress(OSError):
-            folder.rmdir()
 
-    atexit.register(release, path.absolute())
-    return path
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     """An option's type that takes only numbers above 0."""
 
     def positive_number(text: str) -> float:
-        if not 0 < (value := kind(text)) < float("inf"):
-            raise ValueError
+        value = kind(text)
+        if not 0 < value < math.inf:
+            raise ValueError  # argparse words the message, from this function's name
         return value
 
     return positive_number
 
 
 def seed(text: str) -> int:
-    if int(text) < 0:
+    """An option's type that takes what NumPy takes as a seed: a whole number from 0."""
+    value = int(text)
+    if value < 0:
         raise ValueError
-    return int(text)
+    return value
 
 
 def add_settings(parser: Parser, names: Collection[str]) -> None:
     """An option for each of these fields of Settings. One that is not given stays None."""
-    for field in (field for field in fields(Settings) if field.name in names):
-        flag, about = "--" + field.name.replace("_", "-"), field.metadata
-        if about["type"] is bool:
-            parser.add_argument(flag, action="store_true", default=None, help=about["help"])
-        else:
-            default = parser.get_default(field.name) or field.default
-            parser.add_argument(
-                flag,
-                type=about["type"],
-                choices=about["choices"],
-                metavar={int: "N", float: "X"}.get(about["type"]),
-                help=about["help"]
-                + (f" (default: {default})" if default != "auto" and default else ""),
-            )
+    for field in fields(Settings):
+        if field.name in names:
+            _add_setting(parser, field)
+
+
+def _add_setting(parser: Parser, field: Field[Any]) -> None:
+    flag = "--" + field.name.replace("_", "-")
+    kind = field.metadata["type"]
+    description = field.metadata["help"]
+    if kind is bool:
+        parser.add_argument(flag, action="store_true", default=None, help=description)
+        return
+    default = parser.get_default(field.name) or field.default
+    if default and default != "auto":
+        description += f" (default: {default})"
+    metavar = {int: "N", float: "X"}.get(kind)
+    choices = field.metadata["choices"]
+    parser.add_argument(flag, type=kind, choices=choices, metavar=metavar, help=description)
 
 
 def given_settings(args: Args) -> dict[str, Any]:
+    """The settings that the user named, so that the library chooses the rest."""
     values = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in values.items() if value is not None}

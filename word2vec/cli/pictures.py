@@ -1,5 +1,6 @@
 """`word2vec plot`. matplotlib is slow to import, so that waits until a picture is asked for."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,12 +18,20 @@ if TYPE_CHECKING:
 
 SIMPLE: dict[str, Any] = {"simple-skip-gram": SimpleSkipGram, "simple-cbow": SimpleCBOW}
 
+# A diagram needs shapes, and these stand in where no run and no option gives them.
+EXAMPLE_VOCABULARY = 5000
+EXAMPLE_BATCH = 32
+
 
 def add_commands(commands: Commands) -> None:
     plot = commands.add_parser("plot", help="Draw loss curves, a word map or a model's layers.")
     pictures = plot.add_subparsers(title="pictures", metavar="PICTURE", required=True)
+    _add_loss_options(_add_picture(pictures, "loss", draw_loss))
+    _add_words_options(_add_picture(pictures, "words", draw_words))
+    _add_model_options(_add_picture(pictures, "model", draw_model))
 
-    parser = _add_picture(pictures, "loss", loss)
+
+def _add_loss_options(parser: Parser) -> None:
     parser.add_argument("runs", nargs="+", metavar="DIR", help="a run's folder or a loss.csv")
     parser.add_argument("--x", choices=("steps", "epochs", "seconds"), default="steps")
     parser.add_argument(
@@ -35,14 +44,15 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--encoding", default="utf-8", help="of the CSV files (default: utf-8)")
     parser.add_argument("--font", help="a font's name or file, for other scripts")
 
-    parser = _add_picture(pictures, "words", words)
+
+def _add_words_options(parser: Parser) -> None:
     add_vectors(parser)
     parser.add_argument("words", nargs="*", metavar="WORD", help="none: the most frequent words")
-    several: dict[str, Any] = {"action": "append", "default": []}
-    parser.add_argument("--around", metavar="WORD", help="a word and its neighbours", **several)
-    parser.add_argument("--group", metavar="NAME=A,B,C", help="words in one colour", **several)
+    repeatable: dict[str, Any] = {"action": "append", "default": []}
+    parser.add_argument("--around", metavar="WORD", help="a word and its neighbours", **repeatable)
+    parser.add_argument("--group", metavar="NAME=A,B,C", help="words in one colour", **repeatable)
     parser.add_argument(
-        "--pair", nargs=2, metavar=("A", "B"), help="an arrow from A to B", **several
+        "--pair", nargs=2, metavar=("A", "B"), help="an arrow from A to B", **repeatable
     )
     parser.add_argument(
         "--top", type=int, metavar="N", help="neighbours (12), or frequent words (150)"
@@ -50,18 +60,21 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--method", choices=("auto", "pca", "tsne"), default="auto")
     parser.add_argument("--font", help="a font's name or file, for other scripts")
 
-    parser = _add_picture(pictures, "model", model)
+
+def _add_model_options(parser: Parser) -> None:
     parser.add_argument("run", nargs="?", metavar="DIR", help="a run's folder, or use the options")
     parser.add_argument("--model", dest="kind", choices=(*MODELS, "hidden-layer", *SIMPLE))
     add_settings(parser, ("loss", "dim", "window"))
     parser.add_argument("--tiles", action="store_true", help="feed it tiles, not a plain batch")
 
 
-def _add_picture(pictures: Commands, name: str, draw: Any) -> Parser:
+def _add_picture(pictures: Commands, name: str, draw: Callable[[Args], "Figure"]) -> Parser:
+    """A subcommand that saves what `draw` returns, and that its docstring describes."""
+
     def action(args: Args) -> None:
         from nplayers.tools.figures import format_of, save_figure
 
-        format_of(args.out)
+        format_of(args.out)  # a wrong name is refused before the slow drawing
         save_figure(draw(args), args.out)
         show(args.out)
 
@@ -71,52 +84,81 @@ def _add_picture(pictures: Commands, name: str, draw: Any) -> Parser:
     return parser
 
 
-def loss(args: Args) -> "Figure":
+def draw_loss(args: Args) -> "Figure":
     """The loss curves of one or more runs, finished or not."""
     from word2vec.plots import plot_loss
 
     return plot_loss(args.runs, args.x, args.smooth, args.font, args.encoding)
 
 
-def words(args: Args) -> "Figure":
+def draw_words(args: Args) -> "Figure":
     """A map of words by PCA or t-SNE."""
     from word2vec.plots import plot_words
 
+    groups = _parse_groups(args.group)
+    return plot_words(
+        load_vectors(args),
+        args.words,
+        around=args.around,
+        groups=groups,
+        pairs=args.pair,
+        top=args.top,
+        method=args.method,
+        font=args.font,
+    )
+
+
+def _parse_groups(texts: list[str]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for text in args.group:
-        name, equals, members = text.partition("=")
-        if not equals:
+    for text in texts:
+        if "=" not in text:
             raise InputError(f"a group looks like colours=red,green,blue, not {text}")
-        groups.setdefault(name, []).extend(w.strip() for w in members.split(",") if w.strip())
-    chosen = {"around": args.around, "groups": groups, "pairs": args.pair, "top": args.top}
-    return plot_words(load_vectors(args), args.words, method=args.method, font=args.font, **chosen)
+        name, members = text.split("=", maxsplit=1)
+        words = [word.strip() for word in members.split(",") if word.strip()]
+        groups.setdefault(name, []).extend(words)
+    return groups
 
 
-def model(args: Args) -> "Figure":
+def draw_model(args: Args) -> "Figure":
     """A model's layers and shapes, forward and backward, traced from the real model."""
     from word2vec.plots import plot_model
 
-    options, kind = given_settings(args), args.kind or MODELS[0]
+    options = given_settings(args)
+    kind = args.kind or MODELS[0]
     if args.run and (options or args.kind):
         raise InputError("give a run's folder or options that describe a model, not both")
     if args.tiles and kind not in MODELS:
         raise InputError(f"the {kind} model takes plain batches only")
-    if args.run:
-        run = Run.load(args.run)
-    else:
-        vocabulary = Vocabulary([str(i) for i in range(5000)], np.full(5000, 5))
-        options = {"window": 1} | options if kind in SIMPLE else options  # a box for each position
-        settings = Settings(model=kind if kind in MODELS else "cbow", **options)
-        run = Run(settings.fitted_to(vocabulary), vocabulary)
+    run = Run.load(args.run) if args.run else _untrained_run(kind, options)
 
-    (V, H), C, N = run.W_in.shape, 2 * run.settings.window, 32
     if args.tiles:
-        tiles = make_tiles(run, np.zeros(run.settings.batch, np.int32), subsample=False)
+        ids = np.zeros(run.settings.batch, np.int32)
+        tiles = make_tiles(run, ids, subsample=False)
         return plot_model(run.model, *tiles.example())
+
+    V, H = run.W_in.shape
+    N = EXAMPLE_BATCH
+    C = 2 * run.settings.window
     if kind in SIMPLE:
         return plot_model(SIMPLE[kind](V, H), np.zeros((N, C, V)), np.zeros((N, V)))
-    inputs = np.zeros((N, C), int), np.zeros(N, int), run.sampler and run.sampler.draw()
+
+    contexts = np.zeros((N, C), int)
+    target = np.zeros(N, int)
+    candidates = run.sampler.draw() if run.sampler else None
     if kind == "hidden-layer":
-        W, b = np.zeros((C * H, H), np.float32), np.zeros(H, np.float32)
-        return plot_model(HiddenLayerCBOW(run.W_in, W, b, run.model.loss), *inputs)
-    return plot_model(run.model, *inputs)
+        W = np.zeros((C * H, H), np.float32)
+        b = np.zeros(H, np.float32)
+        model = HiddenLayerCBOW(run.W_in, W, b, run.model.loss)
+        return plot_model(model, contexts, target, candidates)
+    return plot_model(run.model, contexts, target, candidates)
+
+
+def _untrained_run(kind: str, options: dict[str, Any]) -> Run:
+    """Weights of the size that the options ask for. Other kinds of model borrow CBOW's."""
+    words = [str(i) for i in range(EXAMPLE_VOCABULARY)]
+    vocabulary = Vocabulary(words, np.full(len(words), 5))
+    if kind in SIMPLE:
+        # These models have a layer for each position, so a wide window makes a wide picture.
+        options = {"window": 1} | options
+    settings = Settings(model=kind if kind in MODELS else "cbow", **options)
+    return Run(settings.fitted_to(vocabulary), vocabulary)

@@ -1,7 +1,7 @@
 """The commands that ask vectors a question."""
 
 import json
-from typing import Any
+from collections.abc import Callable
 
 from nplayers import InputError
 from word2vec import Run, WordVectors
@@ -21,10 +21,11 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("words", nargs="+", metavar="WORD", help="A B C, or A B A2 B2 ... C")
     _add_ranking(parser)
 
-    _add_query(commands, "similarity", similarity).add_argument("words", nargs=2, metavar="WORD")
-    _add_query(commands, "odd-one-out", odd_one_out).add_argument(
-        "words", nargs="+", metavar="WORD"
-    )
+    parser = _add_query(commands, "similarity", similarity)
+    parser.add_argument("words", nargs=2, metavar="WORD")
+
+    parser = _add_query(commands, "odd-one-out", odd_one_out)
+    parser.add_argument("words", nargs="+", metavar="WORD")
 
     parser = add_command(commands, "predict", predict)
     parser.add_argument("run", metavar="DIR", help="a run's folder")
@@ -34,6 +35,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def add_vectors(parser: Parser) -> None:
+    """The argument VECTORS, and the options that `load_vectors` reads it with."""
     parser.add_argument("vectors", metavar="VECTORS", help="a vector file or a run's folder")
     group = parser.add_argument_group("reading VECTORS")
     group.add_argument("--limit", type=int, metavar="N", help="only the first N words")
@@ -56,7 +58,7 @@ def load_vectors(args: Args) -> WordVectors:
     return WordVectors(table.words[: args.limit], table.matrix[: args.limit])
 
 
-def _add_query(commands: Commands, name: str, action: Any) -> Parser:
+def _add_query(commands: Commands, name: str, action: Callable[[Args], None]) -> Parser:
     parser = add_command(commands, name, action)
     add_vectors(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
@@ -71,7 +73,7 @@ def _add_ranking(parser: Parser) -> None:
     parser.add_argument("--keep-inputs", action="store_true", help="let the words asked be answers")
 
 
-def _print(args: Args, ranking: Ranking) -> None:
+def _show_ranking(args: Args, ranking: Ranking) -> None:
     if args.json:
         print(json.dumps([{"word": word, "score": score} for word, score in ranking]))
     else:
@@ -81,21 +83,27 @@ def _print(args: Args, ranking: Ranking) -> None:
 
 def similar(args: Args) -> None:
     """The nearest words to each WORD, by cosine."""
-    vectors = load_vectors(args)
-    if args.plus or args.minus or args.keep_inputs or args.method != "add":
-        options = {"method": args.method, "keep_inputs": args.keep_inputs}
-        found = [
-            vectors.most_similar([w, *args.plus], args.minus, args.top, **options)
-            for w in args.words
-        ]
-    else:
-        found = vectors.neighbours(args.words, args.top)
-    rows = [(query, *pair) for query, near in zip(args.words, found, strict=True) for pair in near]
+    rankings = _nearest_to_each(load_vectors(args), args)
+    answers = [
+        {"query": query, "word": word, "score": score}
+        for query, ranking in zip(args.words, rankings, strict=True)
+        for word, score in ranking
+    ]
     if args.json:
-        print(json.dumps([{"query": query, "word": word, "score": x} for query, word, x in rows]))
-    else:
-        for query, word, score in rows:
-            show(*[query] * (len(args.words) > 1), word, f"{score:.4f}")
+        print(json.dumps(answers))
+        return
+    for answer in answers:
+        if len(args.words) > 1:
+            show(answer["query"], answer["word"], f"{answer['score']:.4f}")
+        else:
+            show(answer["word"], f"{answer['score']:.4f}")
+
+
+def _nearest_to_each(vectors: WordVectors, args: Args) -> list[Ranking]:
+    if not args.plus and not args.minus and not args.keep_inputs and args.method == "add":
+        return vectors.neighbours(args.words, args.top)  # all at once, which is faster
+    options = {"topn": args.top, "method": args.method, "keep_inputs": args.keep_inputs}
+    return [vectors.most_similar([word, *args.plus], args.minus, **options) for word in args.words]
 
 
 def analogy(args: Args) -> None:
@@ -105,30 +113,35 @@ def analogy(args: Args) -> None:
         raise InputError("an analogy takes A B C, or more pairs and then one word: A B A2 B2 C")
     if len(examples) > 2 and args.method == "mul":
         raise InputError("--method mul takes one example pair")
-    vectors, pairs = load_vectors(args), list(zip(examples[::2], examples[1::2], strict=True))
+    pairs = list(zip(examples[::2], examples[1::2], strict=True))
+    vectors = load_vectors(args)
     if len(pairs) == 1:
-        _print(
-            args,
-            vectors.analogy(
-                examples[0], examples[1], word, args.top, args.method, args.keep_inputs
-            ),
-        )
+        a, b = pairs[0]
+        ranking = vectors.analogy(a, b, word, args.top, args.method, args.keep_inputs)
     else:
-        _print(args, vectors.relation(pairs, word, args.top, args.keep_inputs))
+        ranking = vectors.relation(pairs, word, args.top, args.keep_inputs)
+    _show_ranking(args, ranking)
 
 
 def similarity(args: Args) -> None:
     """The cosine of two words, from -1 to 1."""
     score = load_vectors(args).similarity(*args.words)
-    print(json.dumps({"words": args.words, "score": score}) if args.json else f"{score:.4f}")
+    if args.json:
+        print(json.dumps({"words": args.words, "score": score}))
+    else:
+        show(f"{score:.4f}")
 
 
 def odd_one_out(args: Args) -> None:
     """The word that fits the others least."""
     word = load_vectors(args).odd_one_out(args.words)
-    show(json.dumps({"word": word}) if args.json else word)
+    if args.json:
+        print(json.dumps({"word": word}))
+    else:
+        show(word)
 
 
 def predict(args: Args) -> None:
     """What a run's model predicts around a centre (skip-gram) or amid a context (CBOW)."""
-    _print(args, Run.load(args.run).predict(args.words, args.top))
+    run = Run.load(args.run)
+    _show_ranking(args, run.predict(args.words, args.top))

@@ -1,5 +1,6 @@
 """The commands that read a corpus: train and vocab."""
 
+import math
 from dataclasses import asdict, fields
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,9 @@ from word2vec.text.run_files import RESULTS
 from word2vec.training.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"
+MOST_EPOCH_LINES = 10  # unless there are scores to show
+
+# After training, a few words' neighbours are shown. These are easy to judge, if a corpus has them.
 FAMILIAR = ("red", "row", "width", "three", "king", "france", "water", "monday", "small", "error")
 
 
@@ -46,9 +50,9 @@ def add_commands(commands: Commands) -> None:
 
 def train_vectors(args: Args) -> None:
     """Train word vectors, and write them with a checkpoint and a loss curve."""
-    name = Path(args.corpus[0]).name.partition(".")[0].strip("-") if args.corpus else "builtin"
-    Settings(**(options := given_settings(args)))  # refuse bad ones before any download
-    out = choose_folder(args, name or "run")
+    options = given_settings(args)
+    Settings(**options)  # a bad setting is refused before any download
+    out = choose_folder(args, _run_name(args.corpus))
     report = download_progress()
     run = train(
         [locate(path, report) for path in args.corpus] or None,
@@ -61,19 +65,37 @@ def train_vectors(args: Args) -> None:
         watch=partial(Progress, out),
         **options,
     )
-    words = run.vocabulary.words
-    examples = [word for word in FAMILIAR if word in run.vocabulary.ids]
-    examples += [words[len(words) * i // 100] for i in (2, 4, 6, 8, 10)]
-    examples = list(dict.fromkeys(examples))[:5]
-    for word, near in zip(examples, run.vectors.neighbours(examples, 5), strict=True):
-        show(f"{word} -> {', '.join(each for each, _ in near)}")
-    for file in (*RESULTS, *["tensorboard"] * args.tensorboard):
+    _show_neighbours(run)
+    for file in RESULTS:
         show(out / file)
+    if args.tensorboard:
+        show(out / "tensorboard")
+
+
+def _run_name(paths: list[str]) -> str:
+    """A name for the run's folder: the first file's, without its endings."""
+    if not paths:
+        return "builtin"
+    stem = Path(paths[0]).name.split(".")[0]
+    return stem.strip("-") or "run"  # standard input and the current folder have no name
+
+
+def _show_neighbours(run: Run) -> None:
+    """Five words and their neighbours, as a first look at what was learnt."""
+    words = run.vocabulary.words
+    familiar = [word for word in FAMILIAR if word in run.vocabulary.ids]
+    # These are frequent enough to be learnt well, and rarer than "the" and "of".
+    frequent = [words[len(words) * percent // 100] for percent in (2, 4, 6, 8, 10)]
+    examples = list(dict.fromkeys(familiar + frequent))[:5]
+    for word, ranking in zip(examples, run.vectors.neighbours(examples, 5), strict=True):
+        neighbours = ", ".join(neighbour for neighbour, _ in ranking)
+        show(f"{word} -> {neighbours}")
 
 
 def list_vocabulary(args: Args) -> None:
     """List a corpus's words with their counts, most frequent first."""
-    reading, report = Settings(**given_settings(args)).for_reading(), download_progress()
+    reading = Settings(**given_settings(args)).for_reading()
+    report = download_progress()
     corpus = read_corpus([locate(path, report) for path in args.corpus] or None, **reading)
     note(summary(corpus))
     for word, count in zip(corpus.vocabulary.words, corpus.vocabulary.counts.tolist(), strict=True):
@@ -81,10 +103,12 @@ def list_vocabulary(args: Args) -> None:
 
 
 def summary(corpus: Corpus) -> str:
+    """A line on how much text was read, and how much of it the vocabulary covers."""
     vocabulary = corpus.vocabulary
+    covered = vocabulary.counts.sum() / corpus.words_read
     return (
-        f"corpus: {corpus.words_read:,} words, {corpus.distinct_read:,} distinct; the vocabulary "
-        f"keeps {len(vocabulary):,} ({vocabulary.counts.sum() / corpus.words_read:.0%} of the text)"
+        f"corpus: {corpus.words_read:,} words, {corpus.distinct_read:,} distinct; "
+        f"the vocabulary keeps {len(vocabulary):,} ({covered:.0%} of the text)"
     )
 
 
@@ -93,17 +117,13 @@ class Progress(Callback):
 
     def __init__(self, out: Path, run: Run, corpus: Corpus) -> None:
         self.out = out
-        self.settings, self.corpus, self.line = run.settings, corpus, StatusLine()
+        self.settings = run.settings
+        self.corpus = corpus
+        self.line = StatusLine()
 
     def on_start(self, trainer: Trainer) -> None:
         note(summary(self.corpus))
-        shown = {name: value for name, value in asdict(self.settings).items() if value is not None}
-        for name in (*READING, *["candidates"] * (not self.settings.tuning.candidates)):
-            shown.pop(name, None)
-        note(
-            "settings: "
-            + ", ".join(f"{name} {value}".replace("_", "-") for name, value in shown.items())
-        )
+        note(f"settings: {self._settings_in_use()}")
         if trainer.position.epoch >= self.settings.epochs:
             note("this run is finished; a larger --epochs would train it further")
         elif trainer.position.step:
@@ -114,21 +134,40 @@ class Progress(Callback):
             self.line.update(lambda: self._status(trainer, trainer.position.epoch + 1))
 
     def on_epoch(self, trainer: Trainer) -> None:
-        epoch, epochs, row = trainer.position.epoch, self.settings.epochs, trainer.history[-1]
+        epoch = trainer.position.epoch
+        row = trainer.history[-1]
         scores = "".join(f"  {name} {row[name]:.3f}" for name in row if name not in STANDARD)
-        if scores or (epochs - epoch) % -(-epochs // 10) == 0:  # ten lines at most
+        # Counting from the end makes sure that the last epoch gets a line.
+        epochs_left = self.settings.epochs - epoch
+        epochs_a_line = math.ceil(self.settings.epochs / MOST_EPOCH_LINES)
+        if scores or epochs_left % epochs_a_line == 0:
             note(self._status(trainer, epoch) + scores)
 
     def on_interrupt(self, trainer: Trainer) -> None:
         note(f"the checkpoint is saved: to go on, run this again with --out {self.out} --resume")
 
+    def _settings_in_use(self) -> str:
+        left_out = set(READING)  # the corpus's summary has shown their effect
+        if not self.settings.tuning.candidates:
+            left_out.add("candidates")
+        shown = [
+            f"{name} {value}".replace("_", "-")
+            for name, value in asdict(self.settings).items()
+            if value is not None and name not in left_out
+        ]
+        return ", ".join(shown)
+
     def _status(self, trainer: Trainer, epoch: int) -> str:
-        at, epochs = trainer.position, self.settings.epochs
-        rate = max(at.progress, 1e-9) / at.seconds  # epochs a second
-        left = round((epochs - at.progress) / rate)
-        time = (
-            f"{left // 60}:{left % 60:02} left" if at.progress < epochs else f"{at.seconds:.1f} s"
-        )
-        loss, words = trainer.history[-1]["running"], rate * self.corpus.words_read
-        done = f"epoch {epoch}/{epochs}  {at.progress / epochs:4.0%}"
-        return f"{done}  loss {loss:.3f}  {words:,.0f} words/s  {time}"
+        position = trainer.position
+        epochs = self.settings.epochs
+        epochs_a_second = max(position.progress, 1e-9) / position.seconds
+        if position.progress < epochs:
+            seconds_left = round((epochs - position.progress) / epochs_a_second)
+            minutes, seconds = divmod(seconds_left, 60)
+            clock = f"{minutes}:{seconds:02} left"
+        else:
+            clock = f"{position.seconds:.1f} s"
+        done = f"epoch {epoch}/{epochs}  {position.progress / epochs:4.0%}"
+        loss = trainer.history[-1]["running"]
+        words_a_second = epochs_a_second * self.corpus.words_read
+        return f"{done}  loss {loss:.3f}  {words_a_second:,.0f} words/s  {clock}"
