@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from nplayers import InputError
 from nplayers.contract import Ids
 from nplayers.tools.files import PathLike
 from word2vec.text.datasets import locate
-from word2vec.text.encoder import LIST_SHAPE, Encoder
+from word2vec.text.encoder import LINE_END, LIST_SHAPE, Encoder
 from word2vec.text.sources import builtin_text, read_sources
 from word2vec.text.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
 from word2vec.text.vocabulary import Vocabulary
@@ -23,7 +23,8 @@ from word2vec.text.warning import warn
 Source = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | None
 
 BREAK = -1  # stands among the ids wherever a window must stop
-_DROPPED = -2
+_DROPPED = -2  # the id of a word outside the vocabulary, until it is taken out
+_BLOCK = 1 << 18  # ids handled at a time, so that no step copies the whole text
 
 
 @dataclass
@@ -37,8 +38,9 @@ class Corpus:
 
     def fingerprint(self) -> str:
         """Tells this corpus from another."""
-        spelling = zlib.crc32("\n".join(self.vocabulary.words).encode())
-        return f"{len(self.ids)}-{zlib.crc32(self.ids.data, spelling):08x}"
+        checksum = zlib.crc32("\n".join(self.vocabulary.words).encode())
+        checksum = zlib.crc32(self.ids.data, checksum)
+        return f"{len(self.ids)}-{checksum:08x}"
 
 
 def read_corpus(
@@ -58,74 +60,134 @@ def read_corpus(
     Words outside the vocabulary are dropped, or become `unknown`, which then has id 0.
     With `join_lines`, only a blank line or a file's end is a BREAK.
     """
-    encoder = Encoder(TOKENIZERS[tokenizer] if isinstance(tokenizer, str) else tokenizer)
-    if source is None:
-        encoder.add_text(builtin_text())
-    else:
-        items: Iterator[Any] = iter([source] if isinstance(source, str | os.PathLike) else source)
-        first: Any = next(items, [])
-        if isinstance(first, str | os.PathLike):
-            encoder.add_text(read_sources(_paths([first, *items]), encoding))
-        else:
-            encoder.add_lists(chain([first], items))
+    if isinstance(tokenizer, str):
+        tokenizer = TOKENIZERS[tokenizer]
 
-    ids, seen = np.frombuffer(encoder.numbers, np.int32), list(encoder.seen)
-    del encoder
-    counts = np.zeros(len(seen), np.int64)
-    for block in _blocks(ids, max(1 << 18, len(seen))):
-        counts += np.bincount(block, minlength=len(seen))
-    counts[0] = 0  # line ends
-    if not counts.any():
-        raise InputError("the corpus holds no words")
-    unspaced = [i for i, word in enumerate(seen) if not word.isascii() and looks_unsegmented(word)]
-    if counts[unspaced].sum() > 0.1 * counts.sum():
-        warn("this text has no spaces between its words (Chinese, Japanese?): segment it first")
+    # Ids depend on counts, which are known only at the end. Until then a word has a number:
+    # `seen[n]` is the word with number n, and it occurs `counts[n]` times.
+    numbers, seen = _read_numbers(source, tokenizer, encoding)
+    counts = _count_words(numbers, len(seen))
+    _check_text(seen, counts)
 
     if words is None:
-        ranked = np.argsort(-counts, kind="stable")[: (counts >= max(min_count, 1)).sum()]
-        words = [seen[i] for i in ranked.tolist() if seen[i] != unknown]
-        words = ([unknown, *words] if unknown else words)[:max_vocab]
-        if not words:
-            raise InputError(
-                f"no word occurs {min_count} times (the most is {counts.max()}): lower --min-count"
-            )
-    final = {word: i for i, word in enumerate(words)}
-    if len(final) < len(words) or (unknown and unknown not in final):
-        raise InputError(f"a vocabulary must list each word once, {unknown or 'and no more'}")
-    other = final[unknown] if unknown else _DROPPED
-    new_id = np.array([BREAK, *map(final.get, seen[1:], repeat(other))], np.int32)
-    kept = np.bincount(new_id[new_id >= 0], counts[new_id >= 0], len(words)).astype(np.int64)
-    ids = _renumber(ids, new_id, join_lines)
-    return Corpus(ids, Vocabulary(list(words), kept), int(counts.sum()), len(seen) - 1)
+        words = _choose_words(seen, counts, min_count, max_vocab, unknown)
+    id_of_number = _assign_ids(seen, words, unknown)
+    return Corpus(
+        ids=_renumber(numbers, id_of_number, join_lines),
+        vocabulary=Vocabulary(list(words), _counts_by_id(counts, id_of_number, len(words))),
+        words_read=int(counts.sum()),
+        distinct_read=len(seen) - 1,  # The line end has a number too, but is no word.
+    )
 
 
-def _paths(items: list[Any]) -> list[PathLike]:
-    """Find every file before reading any. Strings that look like text get the right shape."""
+def _read_numbers(source: Source, tokenizer: Tokenizer, encoding: str) -> tuple[Ids, list[str]]:
+    """The text with a number for each word, and the words in order of number."""
+    encoder = Encoder(tokenizer)
+    if source is None:
+        encoder.add_text(builtin_text())
+    elif isinstance(source, str | os.PathLike):
+        encoder.add_text(read_sources(_locate_all([source]), encoding))
+    else:
+        # The first item tells paths from token lists. A generator gives it only once.
+        rest: Iterator[Any] = iter(source)
+        first: Any = next(rest, [])
+        items = chain([first], rest)
+        if isinstance(first, str | os.PathLike):
+            encoder.add_text(read_sources(_locate_all(items), encoding))
+        else:
+            encoder.add_lists(items)
+    return np.frombuffer(encoder.numbers, np.int32), list(encoder.number_of)
+
+
+def _locate_all(paths: Iterable[PathLike]) -> list[PathLike]:
+    """Find every file before reading any, so that a mistyped name is refused at once."""
     try:
-        return [locate(item) for item in items]
+        return [locate(path) for path in paths]
     except FileNotFoundError as error:
-        if re.search(r"[/\\]|\.\w+$", error.filename):
+        has_folder_or_suffix = re.search(r"[/\\]|\.\w+$", error.filename)
+        if has_folder_or_suffix:
             raise
+        # This may be no file's name at all, but text that was given in the wrong shape.
         raise InputError(
             f"no such file, folder or data set: {error.filename!r:.40}. Text itself is given "
             f"as token lists, such as {LIST_SHAPE}"
         ) from None
 
 
-def _blocks(ids: Ids, size: int = 1 << 18) -> Iterator[Ids]:
-    return (ids[start : start + size] for start in range(0, len(ids), size))
+def _count_words(numbers: Ids, distinct: int) -> Ids:
+    """How often each number occurs. Line ends are not counted."""
+    counts = np.zeros(distinct, np.int64)
+    # Each block costs a pass over all the counts, so it is at least as long as they are.
+    for block in _blocks(numbers, max(_BLOCK, distinct)):
+        counts += np.bincount(block, minlength=distinct)
+    counts[LINE_END] = 0
+    return counts
 
 
-def _renumber(ids: Ids, new_id: Ids, join_lines: bool) -> Ids:
-    """Give the final ids and close up the gaps in place, so the text is never held twice."""
-    end, before = 0, np.array([BREAK])
-    for block in _blocks(ids):
-        block = new_id.take(block)
-        keep = block != _DROPPED
+def _check_text(seen: list[str], counts: Ids) -> None:
+    """Refuse an empty text, and warn if over a tenth of its words are really whole phrases."""
+    if not counts.any():
+        raise InputError("the corpus holds no words")
+    phrases = [number for number, word in enumerate(seen) if looks_unsegmented(word)]
+    if counts[phrases].sum() > 0.1 * counts.sum():
+        warn("this text has no spaces between its words (Chinese, Japanese?): segment it first")
+
+
+def _choose_words(
+    seen: list[str], counts: Ids, min_count: int, max_vocab: int | None, unknown: str | None
+) -> list[str]:
+    """The vocabulary's words: `unknown` if there is one, then the most frequent first."""
+    ranked = np.argsort(-counts, kind="stable")
+    frequent = ranked[counts[ranked] >= max(min_count, 1)]  # The line end's count is 0.
+    words = [seen[number] for number in frequent.tolist() if seen[number] != unknown]
+    if unknown:
+        words.insert(0, unknown)
+    words = words[:max_vocab]
+    if not words:
+        raise InputError(
+            f"no word occurs {min_count} times (the most is {counts.max()}): lower `min_count`"
+        )
+    return words
+
+
+def _assign_ids(seen: list[str], words: Sequence[str], unknown: str | None) -> Ids:
+    """For each number, the id of its word, or else BREAK or _DROPPED."""
+    id_of_word = {word: word_id for word_id, word in enumerate(words)}
+    if len(id_of_word) < len(words):
+        raise InputError("a vocabulary must list each word once, and no more")
+    if unknown and unknown not in id_of_word:
+        raise InputError(f"the vocabulary must list {unknown}, which stands for unknown words")
+    id_of_others = id_of_word[unknown] if unknown else _DROPPED
+    id_of_number = np.array([id_of_word.get(word, id_of_others) for word in seen], np.int32)
+    id_of_number[LINE_END] = BREAK
+    return id_of_number
+
+
+def _counts_by_id(counts: Ids, id_of_number: Ids, vocab_size: int) -> Ids:
+    """How often each id occurs. The unknown word gets the sum of all that it stands for."""
+    is_word = id_of_number >= 0
+    totals = np.bincount(id_of_number[is_word], weights=counts[is_word], minlength=vocab_size)
+    return totals.astype(np.int64)
+
+
+def _renumber(numbers: Ids, id_of_number: Ids, join_lines: bool) -> Ids:
+    """Turn numbers into ids and close up the gaps in place, so the text is never held twice."""
+    written = 0
+    last_id = BREAK
+    for block in _blocks(numbers, _BLOCK):
+        ids = id_of_number.take(block)
+        keep = ids != _DROPPED
         if join_lines:
-            keep &= (block != BREAK) | (np.append(before, block[:-1]) == BREAK)
-            before = block[-1:]
-        block = block.compress(keep)
-        ids[end : end + len(block)] = block
-        end += len(block)
-    return ids[:end]
+            # A BREAK stays only if it follows another, as it does at a blank line.
+            previous_ids = np.append(last_id, ids[:-1])
+            keep &= (ids != BREAK) | (previous_ids == BREAK)
+            last_id = ids[-1]
+        kept = ids.compress(keep)
+        numbers[written : written + len(kept)] = kept
+        written += len(kept)
+    return numbers[:written]
+
+
+def _blocks(numbers: Ids, size: int) -> Iterator[Ids]:
+    for start in range(0, len(numbers), size):
+        yield numbers[start : start + size]

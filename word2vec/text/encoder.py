@@ -12,71 +12,105 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Ids
-from word2vec.text.piece_table import PieceTable
+from word2vec.text.piece_table import MISSING, PieceTable, keys_of
 from word2vec.text.tokenizers import Tokenizer
 
+LINE_END = 0
 LONGEST_RUN = 1_000_000  # characters without a space
 LIST_SHAPE = "[['the', 'cat'], ['a', 'dog']]"
-_LINE_END = "\0"  # no text file holds it
+
+_LINE_END_WORD = "\0"  # No text file holds this character, so it is no real word.
+_OTHER_SPACES = "\t\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}"
 
 
 class _Numbering(dict[str, int]):
+    """Gives a word the next free number when it is first asked for."""
+
     def __missing__(self, word: str) -> int:
         if not isinstance(word, str):
-            raise TypeError
-        number = self[str(word)] = len(self)
+            raise TypeError(f"a word must be a string, not {word!r}")
+        number = len(self)
+        self[str(word)] = number  # `str` turns NumPy's strings into plain ones.
         return number
 
 
 class Encoder:
-    """`numbers` grows by four bytes a word, and `seen` lists the words in order of number."""
+    """`numbers` grows by four bytes a word, and `number_of` lists the words in order of number."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer, self.numbers, self.seen = tokenizer, array("i"), _Numbering({_LINE_END: 0})
+        self.tokenizer = tokenizer
+        self.numbers = array("i")
+        self.number_of = _Numbering({_LINE_END_WORD: LINE_END})
         self.table = PieceTable()
 
     def add_lists(self, lines: Iterable[Iterable[str]]) -> None:
+        """Add lines that are already lists of words. The tokenizer does not see them."""
         for line in lines:
+            if isinstance(line, str):  # Each of its letters would pass for a word.
+                raise _not_a_token_list(line)
             try:
-                if isinstance(line, str):
-                    raise TypeError
-                self.numbers.extend([self.seen[word] for word in line if word != ""])
+                self.numbers.extend([self.number_of[word] for word in line if word != ""])
             except TypeError:
-                raise InputError(
-                    f"token lists look like {LIST_SHAPE}, not [{line!r:.40}]"
-                ) from None
-            self.numbers.append(0)
+                raise _not_a_token_list(line) from None
+            self.numbers.append(LINE_END)
 
     def add_text(self, chunks: Iterable[str]) -> None:
-        rest = ""
-        for chunk in chain(chunks, "\n"):
-            text = (rest + chunk).replace("\n", f" {_LINE_END} ")
-            for space in "\t\xa0\u3000":
+        """Add a text that comes in chunks, which may end in the middle of a word."""
+        unfinished = ""
+        for chunk in chain(chunks, ["\n"]):
+            text = unfinished + chunk
+            text = text.replace("\n", f" {_LINE_END_WORD} ")
+            for space in _OTHER_SPACES:
                 text = text.replace(space, " ")
-            text, _, rest = text.rpartition(" ")  # the last piece may go on in the next chunk
-            if len(rest) > LONGEST_RUN:
+
+            # The last piece may go on in the next chunk, so it waits.
+            text, _, unfinished = text.rpartition(" ")
+            if len(unfinished) > LONGEST_RUN:
                 raise InputError(
-                    f"the text from {rest[:20]!r} on has over {LONGEST_RUN:,} characters "
+                    f"the text from {unfinished[:20]!r} on has over {LONGEST_RUN:,} characters "
                     "without a space: segment it into words first"
                 )
-            self.numbers.frombytes(self._encode(text.encode()).tobytes())
+            numbers = self._encode(text.encode())
+            self.numbers.frombytes(numbers.tobytes())
 
     def _encode(self, data: bytes) -> Ids:
-        spaces = np.flatnonzero(np.frombuffer(b" %b " % data, np.uint8) == ord(" "))
-        starts, ends = spaces[:-1], spaces[1:] - 1
-        starts, ends = starts[ends > starts], ends[ends > starts]
-        numbers = self.table.look_up(data, starts, ends - starts)
+        """The number of each word in some UTF-8 text."""
+        starts, ends = _find_pieces(data)
+        keys = keys_of(data, starts, ends - starts)
+        piece_numbers = self.table.look_up(keys)
 
-        missed = np.flatnonzero(numbers < 0)
+        # Only the pieces that the table missed are tokenized, and each of them once.
+        missed = np.flatnonzero(piece_numbers == MISSING)
         spans = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
-        pieces = [data[start:end].decode() for start, end in spans]
-        words = {piece: self.tokenizer(piece) for piece in dict.fromkeys(pieces)}
-        words[_LINE_END] = [_LINE_END]
-        lengths = np.ones(len(numbers), np.intp)
-        lengths[missed] = [len(words[piece]) for piece in pieces]
-        numbers = numbers.repeat(lengths)
-        numbers[numbers < 0] = [self.seen[word] for piece in pieces for word in words[piece]]
+        missed_pieces = [data[start:end].decode() for start, end in spans]
+        words_in = {piece: self.tokenizer(piece) for piece in dict.fromkeys(missed_pieces)}
+        words_in[_LINE_END_WORD] = [_LINE_END_WORD]
 
-        single = missed[lengths[missed] == 1]
-        self.table.remember(single, numbers[lengths.cumsum()[single] - 1])
+        # A missed piece may hold no word or several, so it gets a place for each.
+        words_per_piece = np.ones(len(piece_numbers), np.intp)
+        words_per_piece[missed] = [len(words_in[piece]) for piece in missed_pieces]
+        numbers = piece_numbers.repeat(words_per_piece)
+        numbers[numbers == MISSING] = [
+            self.number_of[word] for piece in missed_pieces for word in words_in[piece]
+        ]
+
+        # The table holds one number for a piece, so it learns only those that are one word.
+        one_word_pieces = missed[words_per_piece[missed] == 1]
+        places = words_per_piece.cumsum()[one_word_pieces] - 1
+        self.table.remember(keys, one_word_pieces, numbers[places])
         return numbers
+
+
+def _find_pieces(data: bytes) -> tuple[Ids, Ids]:
+    """The starts and ends of the pieces, so that each is `data[start:end]`."""
+    # With a space added at each end, every piece lies between two spaces.
+    padded = np.frombuffer(b" " + data + b" ", np.uint8)
+    spaces = np.flatnonzero(padded == ord(" "))
+    starts = spaces[:-1]
+    ends = spaces[1:] - 1
+    not_empty = ends > starts
+    return starts[not_empty], ends[not_empty]
+
+
+def _not_a_token_list(line: object) -> InputError:
+    return InputError(f"token lists look like {LIST_SHAPE}, not [{line!r:.40}]")

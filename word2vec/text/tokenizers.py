@@ -10,6 +10,7 @@ Tokenizer = Callable[[str], list[str]]
 
 def words(text: str) -> list[str]:
     """Lower-cased runs of letters, marks and digits in any script; ' and _ stay inside a word."""
+    # Most pieces are one plain word, which needs none of the rules of spelling.
     if text.isalnum() and text.isascii():
         return [text.lower()]
     spelled = [plain_word(run) for run in plain_characters(text).split()]
@@ -23,9 +24,19 @@ def whitespace(text: str) -> list[str]:
 
 TOKENIZERS: dict[str, Tokenizer] = {"words": words, "whitespace": whitespace}
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{8}")
+_SCRIPTS_WITHOUT_SPACES = (
+    "\u0e00-\u0eff"  # Thai and Lao
+    "\u1000-\u109f"  # Burmese
+    "\u1780-\u17ff"  # Khmer
+    "\u3040-\u30ff"  # Japanese kana
+    "\u3400-\u9fff"  # Chinese characters
+)
+# Eight of their characters in a row are seldom one word.
+_PHRASE = re.compile(f"[{_SCRIPTS_WITHOUT_SPACES}]{{8}}")
 
 
 def looks_unsegmented(word: str) -> bool:
     """Whether this is a whole phrase in a script without spaces, such as Chinese or Thai."""
-    return _UNSPACED.search(word) is not None
+    if word.isascii():  # This is much quicker than the search, and settles most words.
+        return False
+    return _PHRASE.search(word) is not None
