@@ -16,6 +16,8 @@ Report = Callable[[str, int, int], None]  # the file's name, the bytes so far, a
 
 @dataclass(frozen=True)
 class Dataset:
+    """A file's name in the cache, its size in bytes, its hash, and the addresses to try."""
+
     file: str
     size: int
     sha256: str
@@ -66,8 +68,12 @@ DATASETS = {
 
 
 def cache_folder() -> Path:
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "nplayers")
-    return Path(os.environ.get("NPLAYERS_CACHE") or usual)
+    """Where downloads are kept: $NPLAYERS_CACHE, or else in the user's own cache folder."""
+    chosen = os.environ.get("NPLAYERS_CACHE")
+    if chosen:
+        return Path(chosen)
+    user_cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(user_cache, "nplayers")
 
 
 def locate(path: PathLike, report: Report | None = None) -> PathLike:
@@ -86,10 +92,11 @@ def download(name: str, report: Report | None = None) -> Path:
     if name not in DATASETS:
         raise InputError(f"no data set is called {name!r}; there are {', '.join(DATASETS)}")
     dataset = DATASETS[name]
-    path, failures = cache_folder() / dataset.file, []
+    path = cache_folder() / dataset.file
     if path.exists():
         return path
     path.parent.mkdir(parents=True, exist_ok=True)
+    failures = []
     for url in dataset.urls:
         try:
             _fetch(url, dataset, path, report)
@@ -100,7 +107,9 @@ def download(name: str, report: Report | None = None) -> Path:
 
 
 def _fetch(url: str, dataset: Dataset, path: Path, report: Report | None) -> None:
-    import requests  # slow to import, and seldom needed
+    """Download to `path`, which appears only if the whole file came and its hash is right."""
+    # requests is slow to import and seldom needed, so it waits until here.
+    import requests
     from requests.adapters import HTTPAdapter, Retry
 
     retry = Retry(
@@ -108,16 +117,18 @@ def _fetch(url: str, dataset: Dataset, path: Path, report: Report | None) -> Non
         backoff_factor=0.25,
         status_forcelist=(429, 500, 502, 503, 504),
         raise_on_status=False,
-        respect_retry_after_header=False,  # which could ask for hours
+        respect_retry_after_header=False,  # A server could ask us to wait for hours.
     )
-    digest, size = hashlib.sha256(), 0
+    digest = hashlib.sha256()
+    size = 0
     with requests.Session() as session, replacing(path) as file:
-        session.mount(url.partition(":")[0] + "://", HTTPAdapter(max_retries=retry))
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
         try:
             with session.get(url, stream=True, timeout=TIMEOUT) as response:
                 if not response.ok:
                     raise InputError(f"answered {response.status_code} {response.reason}")
-                for chunk in response.iter_content(1 << 16):
+                for chunk in response.iter_content(chunk_size=1 << 16):
                     size += len(chunk)
                     if size > dataset.size:
                         raise InputError(f"sent more than the {dataset.size:,} bytes expected")

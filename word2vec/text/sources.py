@@ -17,6 +17,8 @@ from word2vec.text.warning import warn
 
 END_OF_FILE = "\n\n"  # no window runs from one file into the next
 
+_XML_NAME = re.compile(r"\.xml(\.\w{2,3})?$", re.IGNORECASE)  # also packed, as in talks.xml.gz
+
 
 def read_sources(paths: Iterable[PathLike], encoding: str = "utf-8") -> Iterator[str]:
     """The text of all the files, in chunks that may end in the middle of a word."""
@@ -24,16 +26,21 @@ def read_sources(paths: Iterable[PathLike], encoding: str = "utf-8") -> Iterator
         skipped = []
         for name, file in each_file(path):
             try:
-                is_xml = re.search(r"\.xml(\.\w{2,3})?$", name.lower())
-                yield from ted_talks(name, file) if is_xml else read_chunks(name, file, encoding)
+                if _XML_NAME.search(name):
+                    yield from ted_talks(name, file)
+                else:
+                    yield from read_chunks(name, file, encoding)
             except NotTextError:
+                # A folder may hold a stray picture, but a file given by name must be text.
                 if name == os.fspath(path):
                     raise
                 skipped.append(name)
             yield END_OF_FILE
         if skipped:
-            some = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
-            warn(f"left out {len(skipped)} file(s) that are not plain text: {some}")
+            examples = ", ".join(skipped[:3])
+            if len(skipped) > 3:
+                examples += ", ..."
+            warn(f"left out {len(skipped)} file(s) that are not plain text: {examples}")
 
 
 def ted_talks(name: str, file: IO[bytes]) -> Iterator[str]:
@@ -44,6 +51,7 @@ def ted_talks(name: str, file: IO[bytes]) -> Iterator[str]:
             if element.tag == "content":
                 talks += 1
                 yield "".join(element.itertext()) + END_OF_FILE
+            # Emptying each talk or wiki page once it is read keeps a large file out of memory.
             if element.tag in ("content", "file", "page"):
                 element.clear()
     except (ElementTree.ParseError, ValueError, LookupError, OSError, *DAMAGE) as error:
@@ -52,8 +60,11 @@ def ted_talks(name: str, file: IO[bytes]) -> Iterator[str]:
         raise NotTextError(f"{name} is XML with no <content> elements: extract its text first")
 
 
-_PROSE = re.compile(r'"""(.*?)"""|^[ \t]*#([^\n]*(?:\n[ \t]*#[^\n]*)*)', re.DOTALL | re.MULTILINE)
-_NOT_PROSE = {"test", "tests", "idle_test", "site-packages", "dist-packages", "encodings"}
+_DOCSTRING = r'"""(.*?)"""'
+_COMMENT_LINES = r"^[ \t]*#([^\n]*(?:\n[ \t]*#[^\n]*)*)"
+_PROSE = re.compile(f"{_DOCSTRING}|{_COMMENT_LINES}", re.DOTALL | re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[ \t#]*\n")
+_SKIPPED_FOLDERS = {"test", "tests", "idle_test", "site-packages", "dist-packages", "encodings"}
 
 
 def builtin_text() -> Iterator[str]:
@@ -61,15 +72,28 @@ def builtin_text() -> Iterator[str]:
 
     The files are read as text, never imported. Each paragraph becomes one line.
     """
+    for path in _installed_python_files():
+        code = path.read_text("utf-8", errors="replace")
+        prose = "\n\n".join(docstring or comment for docstring, comment in _PROSE.findall(code))
+        lines = []
+        for paragraph in _BLANK_LINE.split(prose):
+            is_code_example = ">>>" in paragraph
+            if not is_code_example:
+                lines.append(" ".join(paragraph.split()) + "\n")
+        yield "".join(lines)
+
+
+def _installed_python_files() -> Iterator[Path]:
+    """The files of the built-in text, in an order that does not depend on the file system."""
     roots = [sysconfig.get_path("stdlib")]
     for package in ("numpy", "matplotlib"):
-        if spec := importlib.util.find_spec(package):
-            roots += spec.submodule_search_locations or []
+        spec = importlib.util.find_spec(package)
+        if spec and spec.submodule_search_locations:
+            roots.extend(spec.submodule_search_locations)
     for root in roots:
-        for folder, inner, files in os.walk(root):
-            inner[:] = sorted(set(inner) - _NOT_PROSE)
-            for name in sorted(name for name in files if name.endswith(".py")):
-                code = Path(folder, name).read_text("utf-8", "replace")
-                prose = "\n\n".join(doc or comment for doc, comment in _PROSE.findall(code))
-                paragraphs = [p for p in re.split(r"\n[ \t#]*\n", prose) if ">>>" not in p]
-                yield "".join(" ".join(paragraph.split()) + "\n" for paragraph in paragraphs)
+        for folder, subfolders, names in os.walk(root):
+            # `os.walk` enters only the subfolders that stay in this list, in its order.
+            subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS)
+            for name in sorted(names):
+                if name.endswith(".py"):
+                    yield Path(folder, name)

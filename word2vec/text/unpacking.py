@@ -18,7 +18,12 @@ from nplayers.tools.files import PathLike
 from word2vec.text.run_files import RUN_FILES
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+
+# The unpackers raise these when a file is cut short or corrupt.
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+
+NamedFiles = Iterator[tuple[str, IO[bytes]]]
 
 
 @contextmanager
@@ -29,12 +34,13 @@ def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
         try:
             yield file
         except (*DAMAGE, OSError) as error:
-            if getattr(error, "errno", None):  # the system's complaint, not an unpacker's
+            # gzip and bz2 report damage as an OSError too, but only the system's have a number.
+            if isinstance(error, OSError) and error.errno:
                 raise
             raise InputError(f"{path} cannot be unpacked: {error}") from error
 
 
-def each_file(path: PathLike) -> Iterator[tuple[str, IO[bytes]]]:
+def each_file(path: PathLike) -> NamedFiles:
     """The name and bytes of a file, or of each file in a folder or an archive.
 
     Folders and zip files are read in sorted order, tar files as stored. Hidden files are
@@ -42,29 +48,50 @@ def each_file(path: PathLike) -> Iterator[tuple[str, IO[bytes]]]:
     """
     name = os.fspath(path)
     if os.path.isdir(path):
-        ours = RUN_FILES if Path(path, "checkpoint.npz").exists() else ()
-        for child in sorted(Path(path).iterdir(), key=lambda child: child.name):
-            if not _hidden(child.name) and child.name not in ours:
-                yield from each_file(child)
+        yield from _files_in_folder(Path(path))
         return
     try:
         if name.lower().endswith(".zip"):
-            with zipfile.ZipFile(path) as archive:
-                for member in sorted(archive.namelist(), key=lambda member: member.split("/")):
-                    if not _hidden(member) and not member.endswith("/"):
-                        with archive.open(member) as file:
-                            yield f"{name}/{member}", file
-        elif name.lower().endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")):
-            with tarfile.open(path) as tar:
-                for info in tar:
-                    if info.isfile() and not _hidden(info.name) and (part := tar.extractfile(info)):
-                        yield f"{name}/{info.name}", part
+            yield from _files_in_zip(name)
+        elif name.lower().endswith(TAR_SUFFIXES):
+            yield from _files_in_tar(name)
         else:
             with open_bytes(path) as file:
                 yield name, file
-    except (*DAMAGE, RuntimeError) as error:  # zipfile's word for a password or a rare method
-        raise InputError(f"{name} cannot be unpacked: {str(error).splitlines()[0]}") from error
+    except (*DAMAGE, RuntimeError) as error:
+        # zipfile raises RuntimeError for a password, or for a rare method of compression.
+        reason = str(error).splitlines()[0]
+        raise InputError(f"{name} cannot be unpacked: {reason}") from error
 
 
-def _hidden(name: str) -> bool:
+def _files_in_folder(folder: Path) -> NamedFiles:
+    is_run = (folder / "checkpoint.npz").exists()
+    for name in sorted(os.listdir(folder)):
+        if _is_hidden(name) or (is_run and name in RUN_FILES):
+            continue
+        yield from each_file(folder / name)
+
+
+def _files_in_zip(path: str) -> NamedFiles:
+    with zipfile.ZipFile(path) as archive:
+        # Sorting by the parts of each name gives the order of the unpacked folder.
+        for name in sorted(archive.namelist(), key=lambda name: name.split("/")):
+            if _is_hidden(name) or name.endswith("/"):
+                continue
+            with archive.open(name) as file:
+                yield f"{path}/{name}", file
+
+
+def _files_in_tar(path: str) -> NamedFiles:
+    with tarfile.open(path) as archive:
+        for member in archive:
+            if _is_hidden(member.name) or not member.isfile():
+                continue
+            file = archive.extractfile(member)
+            if file is not None:
+                yield f"{path}/{member.name}", file
+
+
+def _is_hidden(name: str) -> bool:
+    """Whether this is, or lies in, a dot file or the folder that macOS adds to an archive."""
     return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)

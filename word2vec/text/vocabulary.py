@@ -24,7 +24,7 @@ class Vocabulary:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        return {word: i for i, word in enumerate(self.words)}
+        return {word: word_id for word_id, word in enumerate(self.words)}
 
     def keep_chances(self, sample: float) -> Floats:
         """Each word's chance of surviving subsampling, by word2vec.c's rule; 1 if sample is 0.
@@ -33,24 +33,41 @@ class Vocabulary:
         """
         if not sample:
             return np.ones(len(self))
-        r = sample * self.counts.sum() / np.maximum(self.counts, 1)
-        return np.asarray(np.minimum(np.sqrt(r) + r, 1))
+        counts = np.maximum(self.counts, 1)  # A given vocabulary may list words that never occur.
+        r = sample * self.counts.sum() / counts
+        chances: Floats = np.minimum(np.sqrt(r) + r, 1)
+        return chances
 
 
 def save_words(path: PathLike, words: Sequence[str]) -> None:
     """Write a `vocabulary.txt`: a word a line, in id order."""
     for word in words:
-        if not word or word != word.strip(" \t\ufeff") or "\n" in word or "\r" in word:
+        if not _survives_as_a_line(word):
             raise InputError(f"{path} cannot hold the word {word!r}")
+    text = "".join(f"{word}\n" for word in words)
     with replacing(path) as file:
-        file.write("".join(f"{word}\n" for word in words).encode())
+        file.write(text.encode())
 
 
 def load_words(path: PathLike, encoding: str = "utf-8") -> list[str]:
     """Read a `vocabulary.txt`. A count after each word, as `word2vec vocab` prints, is ignored."""
-    words = [line.strip(" \t") for line in read_text(path, encoding).rstrip(" \t\n").split("\n")]
-    if "" in words:
-        raise InputError(f"{path}, line {words.index('') + 1}: no word, so later ids are in doubt")
-    if all(len(word.split()) == 2 and word.split()[1].isdigit() for word in words):
-        return [word.split()[0] for word in words]
-    return words
+    text = read_text(path, encoding).rstrip(" \t\n")
+    lines = [line.strip(" \t") for line in text.split("\n")]
+    if "" in lines:
+        line_number = lines.index("") + 1
+        raise InputError(f"{path}, line {line_number}: no word, so later ids are in doubt")
+    if all(_is_word_and_count(line) for line in lines):
+        return [line.split()[0] for line in lines]
+    return lines
+
+
+def _survives_as_a_line(word: str) -> bool:
+    """Whether `load_words`, which splits lines and trims them, would give this word back."""
+    if not word or "\n" in word or "\r" in word:
+        return False
+    return word == word.strip(" \t\ufeff")
+
+
+def _is_word_and_count(line: str) -> bool:
+    fields = line.split()
+    return len(fields) == 2 and fields[1].isdigit()
