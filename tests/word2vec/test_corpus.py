@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import lzma
 import tarfile
 import tracemalloc
@@ -11,9 +12,11 @@ import numpy as np
 import pytest
 
 from nplayers import InputError
-from word2vec import read_corpus
+from word2vec import Vocabulary, read_corpus
 from word2vec.text import tokenizers
 from word2vec.text.numbers import parse_number
+from word2vec.text.reading import read_text
+from word2vec.text.tables import read_table
 from word2vec.text.vocabulary import load_words, save_words
 
 CLEAN = "the café isn't open\nthe end\n"
@@ -98,7 +101,8 @@ def test_folders_and_archives():
             archive.write(saved(data, f"folder/{name}"), name)
     with tarfile.open("all.tar.xz", "w:xz") as archive:
         archive.add("folder", ".")
-    saved("no", "folder/run/vocabulary.txt"), saved("", "folder/run/checkpoint.npz")
+    saved("no", "folder/run/vocabulary.txt")
+    saved("", "folder/run/checkpoint.npz")
     for source in ("folder", "all.zip", "all.tar.xz"):
         with pytest.warns(UserWarning, match="left out 1 file.*photo.jpg"):
             assert lines_of(source, join_lines=True) == EXPECTED
@@ -106,13 +110,64 @@ def test_folders_and_archives():
 
 def test_other_encodings_are_named_not_guessed():
     path = saved(b"fine\r\n" * 20_000 + CLEAN.encode("cp1252"))
-    with pytest.raises(InputError, match="text.txt, line 20001: .*--encoding"):
+    with pytest.raises(InputError, match="text.txt, line 20001: .* `encoding`"):
         read_corpus(path)
     assert lines_of(path, encoding="cp1252")[-2:] == EXPECTED
     for source in (saved(CLEAN.encode("utf-16"), "in/wide.txt"), "in"):
-        with pytest.raises(InputError, match="wide.txt.*--encoding"):
+        with pytest.raises(InputError, match="wide.txt, line 1: .* `encoding`"):
             read_corpus(source)
         assert lines_of(source, encoding="utf-16") == EXPECTED
+
+
+@pytest.mark.parametrize("chunk", [1, 7, 1000])
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [
+        (b"a\r\nb\rc\nd \xe9 e\nf\n", "utf-8"),
+        (b"a\nb\nc\r\xc3", "utf-8"),
+        (b"a\nb\nc\n\x81\n", "cp1252"),
+        ("a\nb\nc\n\udc00\n".encode("utf-16", "surrogatepass"), "utf-16"),
+    ],
+)
+def test_a_bad_byte_is_placed_on_its_line(data, encoding, chunk, monkeypatch):
+    monkeypatch.setattr("word2vec.text.reading.CHUNK", chunk)
+    with pytest.raises(InputError, match=f"^text.txt, line 4: not {encoding} text"):
+        read_text(saved(data), encoding)
+
+
+def test_a_picture_is_left_out_in_any_encoding():
+    saved(b"\xff\xd8\xff\xe0\0\x10JFIF", "in/photo.jpg")
+    for encoding in ("utf-8", "cp1252", "utf-16"):
+        saved(CLEAN.encode(encoding), "in/text.txt")
+        with pytest.warns(UserWarning, match="left out 1 file.*photo.jpg"):
+            assert lines_of("in", encoding=encoding) == EXPECTED
+
+
+def test_standard_input_is_read_and_left_open(monkeypatch):
+    stdin = io.TextIOWrapper(io.BytesIO(CLEAN.encode()))
+    monkeypatch.setattr("sys.stdin", stdin)
+    assert lines_of("-") == EXPECTED
+    assert not stdin.closed
+
+
+def test_a_small_file_has_a_limit_in_bytes():
+    path = saved("é" * 2**19)
+    assert read_text(path, limit=2**20) == "é" * 2**19
+    with pytest.raises(InputError, match="past the limit"):
+        read_text(path, limit=2**20 - 1)
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ";", ",", " "])
+def test_tables_keep_their_line_numbers(delimiter):
+    text = "# a comment\n: title\ncat|dog|7||\n\n#sun|#moon|2\n".replace("|", delimiter)
+    rows = read_table(saved(text))
+    assert rows[1:] == [(3, ["cat", "dog", "7"]), (5, ["#sun", "#moon", "2"])]
+
+
+def test_pieces_that_begin_alike_stay_apart(monkeypatch):
+    monkeypatch.setattr("word2vec.text.reading.CHUNK", 50)
+    line = ["x" * length + last for length in (0, 7, 8, 15, 16, 17) for last in "ab"]
+    assert lines_of(saved((" ".join(line) + "\n") * 3)) == [line] * 3
 
 
 def test_ted_xml_gives_only_its_content():
@@ -126,7 +181,9 @@ def test_ted_xml_gives_only_its_content():
 
 def test_unsegmented_text():
     with pytest.warns(UserWarning, match="segment"):
-        read_corpus(saved("今天的天气非常好我们去公园。" * 9))
+        assert lines_of(saved("今天的天气非常好我们去公园。" * 9)) == [
+            ["今天的天气非常好我们去公园"] * 9
+        ]
     with pytest.raises(InputError, match="without a space"):
         read_corpus(saved("a" * 1_200_000))
 
@@ -137,8 +194,43 @@ def test_order_limits_and_the_unknown_word():
     corpus = read_corpus(text, min_count=1, max_vocab=3, unknown="UNK")
     assert corpus.vocabulary.words == ["UNK", "d", "b"]
     assert corpus.vocabulary.counts.tolist() == [8, 3, 2]
+    assert corpus.ids.tolist() == [0, 2, 2, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, -1]
+    assert (corpus.words_read, corpus.distinct_read) == (13, 5)
     again = read_corpus(text, unknown="UNK", words=corpus.vocabulary.words)
     assert again.fingerprint() == corpus.fingerprint()
+
+
+def test_rare_words_are_dropped_and_the_fingerprint_is_stable():
+    corpus = read_corpus([["b", "a", "rare", "a"], ["b", "a"]], min_count=2)
+    assert corpus.ids.tolist() == [1, 0, 0, -1, 1, 0, -1]
+    assert corpus.vocabulary.ids == {"a": 0, "b": 1}
+    assert corpus.vocabulary.counts.tolist() == [3, 2]
+    # Checkpoints store the fingerprint, so a change to it would keep them from resuming.
+    assert corpus.fingerprint() == "7-1e7c0d3c"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "no word occurs 5 times (the most is 2): lower `min_count`"),
+        ({"words": ["a", "a"]}, "a vocabulary must list each word once, and no more"),
+        (
+            {"words": ["a"], "unknown": "UNK"},
+            "the vocabulary must list UNK, which stands for unknown words",
+        ),
+        ({"encoding": "base64"}, "Python knows no encoding 'base64': change `encoding`"),
+    ],
+)
+def test_refusals_say_what_to_change(options, message):
+    with pytest.raises(InputError) as refusal:
+        read_corpus(saved("a b a"), **options)
+    assert str(refusal.value) == message
+
+
+def test_keep_chances_follow_the_formula():
+    vocabulary = Vocabulary(["the", "cat", "sat", "absent"], np.array([100, 16, 4, 0]))
+    np.testing.assert_allclose(vocabulary.keep_chances(1 / 120), [0.11, 0.3125, 0.75, 1])
+    assert vocabulary.keep_chances(0).tolist() == [1, 1, 1, 1]
 
 
 def test_joined_lines_stop_at_blank_ones():
@@ -159,11 +251,23 @@ def test_the_wrong_shape_shows_the_right_one(wrong):
 def test_vocabulary_files():
     words = ["a", "10", "new\xa0york", "#"]
     save_words("vocabulary.txt", words)
+    assert Path("vocabulary.txt").read_bytes() == "a\n10\nnew\xa0york\n#\n".encode()
     assert load_words("vocabulary.txt") == words
     assert load_words(saved("\ufeff" + " \r\n".join(words) + "\r\n\r\n")) == words
     assert load_words(saved("a\t9\nb\t3\n")) == ["a", "b"]
     with pytest.raises(InputError, match="line 2"):
         load_words(saved("a\n\nb\n"))
+
+
+def test_the_builtin_text_is_docstrings_and_comments(monkeypatch):
+    saved(
+        '"""First\nparagraph.\n\n>>> example\n\nSecond."""\ncode = 1\n# A\n# comment\n', "lib/a.py"
+    )
+    saved("# left out", "lib/tests/b.py")
+    saved("# left out", "lib/c.txt")
+    monkeypatch.setattr("sysconfig.get_path", lambda name: "lib")
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    assert lines_of(None) == [["first", "paragraph"], ["second"], ["a", "comment"]]
 
 
 def test_the_builtin_text_is_english():

@@ -52,13 +52,25 @@ def serve(monkeypatch):
         server.shutdown()
 
 
-@pytest.mark.parametrize("paths", [["/good"], ["/moved"], ["/busy"], ["/cut", "/good"]])
-def test_a_download_is_made_once(serve, paths, cli):
+@pytest.mark.parametrize(
+    ("paths", "requests"),
+    [
+        (["/good", "/gone"], ["/good"]),
+        (["/moved"], ["/moved", "/good"]),
+        (["/busy"], ["/busy"] * 3),
+        (["/cut", "/good"], ["/cut", "/good"]),
+    ],
+)
+def test_a_download_is_made_once(serve, paths, requests, cli):
     asked = serve(*paths)
     result = cli("download", "text8")
     assert Path(result.out.strip()).read_bytes() == BODY
+    assert asked == requests
     asked.clear()
-    assert read_corpus("text8").words_read == 54_000 and not asked
+    vocabulary = read_corpus("text8").vocabulary
+    assert vocabulary.words == ["the", "cat", "sat", "on", "mat"]
+    assert vocabulary.counts.tolist() == [18_000, 9000, 9000, 9000, 9000]
+    assert asked == []
 
 
 @pytest.mark.parametrize(
@@ -87,10 +99,21 @@ def test_progress_is_reported(serve):
     serve("/good")
     reports = []
     download("text8", lambda *report: reports.append(report))
-    assert len(reports) > 1 and reports[-1] == ("text.txt", len(BODY), len(BODY))
+    sizes_so_far = [65_536, 131_072, 196_608, len(BODY)]
+    assert reports == [("text.txt", size, len(BODY)) for size in sizes_so_far]
 
 
 def test_a_local_file_wins_over_a_name(serve):
     asked = serve("/good")
     Path("text8").write_text("my own text")
-    assert read_corpus("text8", min_count=1).words_read == 3 and not asked
+    assert read_corpus("text8", min_count=1).vocabulary.words == ["my", "own", "text"]
+    assert asked == []
+
+
+def test_where_the_cache_is(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", "all")
+    assert datasets.cache_folder() == tmp_path / "cache"
+    monkeypatch.delenv("NPLAYERS_CACHE")
+    assert datasets.cache_folder() == Path("all/nplayers")
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    assert datasets.cache_folder() == Path.home() / ".cache/nplayers"
