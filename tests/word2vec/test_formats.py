@@ -189,6 +189,20 @@ def test_random_damage_gives_our_error_or_sound_vectors(good, rng):
         assert np.isfinite(vectors.matrix).all() and len(vectors) == len(vectors.matrix) <= 4
 
 
+def test_loading_holds_the_matrix_only_once(rng):
+    words = [f"w{i}" for i in range(2000)]
+    matrix = rng.random((2000, 1000), np.float32)
+    Path("v").write_bytes(binary(words, matrix))
+    tracemalloc.start()
+    try:
+        vectors = WordVectors.load("v")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert_same(vectors, words, matrix)
+    assert peak < 1.5 * matrix.nbytes
+
+
 def test_convert(cli):
     load(TEXT)
     assert cli("convert", "v", "a.bin.gz").status == cli("convert", "a.bin.gz", "b.vec").status == 0

@@ -41,6 +41,27 @@ def test_the_cosine_keeps_its_sign_and_a_zero_vector_gives_no_nan():
     assert np.isfinite([x for _, x in vectors.analogy("d", "a", "b", method="mul")]).all()
 
 
+@pytest.mark.parametrize("writeable", [True, False])
+def test_changing_the_callers_matrix_changes_no_answer(writeable):
+    matrix = np.float32([[3, 4], [4, 3], [-3, 4]])
+    given = matrix.view()
+    given.flags.writeable = writeable  # pandas gives read-only views of data that may change.
+    vectors = WordVectors(list("abc"), given)
+    assert_same(vectors.most_similar("a"), [("b", 0.96), ("c", 0.28)])
+    matrix *= 100
+    assert_same(vectors.most_similar("a"), [("b", 0.96), ("c", 0.28)])
+    assert_array_equal(vectors["a"], [3, 4])
+
+
+def test_a_matrix_that_is_handed_over_is_not_copied():
+    matrix = np.float32([[3, 4], [4, 3]])
+    vectors = WordVectors(["a", "b"], matrix, copy=False)
+    assert np.shares_memory(vectors.matrix, matrix)
+    assert vectors.similarity("a", "b") == pytest.approx(0.96)
+    with pytest.raises(ValueError, match="read-only"):
+        vectors.matrix[0] = 0
+
+
 def test_inputs_are_left_out_unless_kept(vectors):
     assert vectors.analogy("w1", "w1", "w3", keep_inputs=True)[0][0] == "w3"
     assert {"w1", "w3"}.isdisjoint(dict(vectors.analogy("w1", "w1", "w3", topn=999)))

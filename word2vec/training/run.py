@@ -94,7 +94,7 @@ class Run:
         matrix = self.W_in + (self._output_vectors() if self.settings.tuning.both_tables else 0)
         shares = self.vocabulary.counts * self.keep  # of the text as it is trained on
         matrix -= np.einsum("v,vh->h", (shares / shares.sum()).astype(np.float32), matrix)
-        return WordVectors(self.vocabulary.words, matrix)
+        return WordVectors(self.vocabulary.words, matrix, copy=False)
 
     def table(self, name: str) -> WordVectors:
         """The model's own "input" vectors, its "output" vectors, or their "sum"."""
@@ -103,7 +103,7 @@ class Run:
         matrix = (self._output_vectors() if name == "output" else self.W_in).copy()
         if name == "sum":
             matrix += self._output_vectors()
-        return WordVectors(self.vocabulary.words, matrix)
+        return WordVectors(self.vocabulary.words, matrix, copy=False)
 
     def _output_vectors(self) -> Floats:
         """A row for each word. A tree's own rows belong to its nodes."""

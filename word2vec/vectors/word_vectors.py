@@ -28,13 +28,24 @@ class UnknownWordError(InputError, KeyError):
 class WordVectors:
     """`matrix[i]` is the vector of `words[i]`. Similarity is the cosine, sign included."""
 
-    def __init__(self, words: Sequence[str], matrix: Floats) -> None:
-        self.words, self.matrix = list(words), np.asarray(matrix, np.float32).view()
-        self.matrix.flags.writeable = False  # the rows' lengths are cached
-        self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
-        if self.matrix.ndim != 2 or not 0 < len(self.ids) == len(words) == len(self.matrix):
+    def __init__(self, words: Sequence[str], matrix: Floats, *, copy: bool = True) -> None:
+        """The matrix is copied, because its rows' lengths are worked out only once.
+
+        `copy=False` hands over an array that nothing will change, and saves that memory.
+        """
+        self.words = list(words)
+        self.ids = {word: word_id for word_id, word in enumerate(self.words)}
+        if copy:
+            self.matrix = np.array(matrix, np.float32)
+        else:
+            self.matrix = np.asarray(matrix, np.float32).view()
+        self.matrix.flags.writeable = False
+
+        one_row_each = self.matrix.ndim == 2 and len(self.matrix) == len(self.words)
+        all_distinct = len(self.ids) == len(self.words)
+        if not (self.words and one_row_each and all_distinct):
             raise InputError(
-                f"{len(words)} words, {len(self.ids)} distinct, do not fit {self.matrix.shape}"
+                f"{len(self.words)} words, {len(self.ids)} distinct, do not fit {self.matrix.shape}"
             )
 
     @classmethod
@@ -50,7 +61,8 @@ class WordVectors:
             path, encoding = Path(path, "vectors.bin"), "utf-8"
             if not path.exists():
                 raise InputError(f"{path.parent} holds no vectors.bin: it is not a finished run")
-        return cls(*read_vectors(path, limit, encoding, errors))
+        words, matrix = read_vectors(path, limit, encoding, errors)
+        return cls(words, matrix, copy=False)
 
     def save(self, path: PathLike, format: str | None = None, decimals: int | None = None) -> None:
         """Write .bin, .txt or .vec, maybe with .gz; or the `format` "glove" or "matrix"."""
