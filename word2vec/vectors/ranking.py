@@ -6,7 +6,8 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids
 
-SCORES_AT_ONCE = 1 << 23
+SCORES_AT_ONCE = 1 << 23  # This bounds the memory that a batch of queries takes.
+FEWEST_QUERIES_AT_ONCE = 32  # With fewer, the time goes to reading the matrix again and again.
 
 
 def rank(
@@ -18,26 +19,25 @@ def rank(
     and `left_out[q]` lists the ids that query q may not answer with. Ties go to the lower id.
     """
     answers = []
-    step = max(32, SCORES_AT_ONCE // size)
-    for start in range(0, len(left_out), step):
-        queries = slice(start, start + step)
-        for scores, banned in zip(score(queries), left_out[queries], strict=True):
-            for i in banned:
-                if i < size:
-                    scores[i] = -np.inf
+    batch_size = max(FEWEST_QUERIES_AT_ONCE, SCORES_AT_ONCE // size)
+    for start in range(0, len(left_out), batch_size):
+        queries = slice(start, start + batch_size)
+        for scores, left_out_ids in zip(score(queries), left_out[queries], strict=True):
+            for word_id in left_out_ids:
+                if word_id < size:
+                    scores[word_id] = -np.inf
             best = _best(scores, topn)
+            # A word that is left out still ranks last, which shows if `topn` is large.
+            best = best[scores[best] > -np.inf]
             answers.append((best, scores[best]))
     return answers
 
 
 def _best(scores: Floats, topn: int) -> Ids:
-    """Sort only what beats the topn-th best of a thin sample: a few hundred scores, not all."""
-    best: Ids
+    """The ids of the `topn` highest scores, best first, without sorting all of them."""
     if topn == 1:
-        best = scores.argmax(axis=0, keepdims=True)
-    else:
-        sample = scores[:: 32 if len(scores) > 512 * topn else 1]
-        floor = np.partition(sample, -topn)[-topn] if len(sample) > topn else -np.inf
-        best = (scores >= floor).nonzero()[0]
-        best = best[(-scores[best]).argsort(kind="stable")[:topn]]
-    return best if scores[best[-1]] > -np.inf else best[scores[best] > -np.inf]
+        return np.array([scores.argmax()])
+    lowest_wanted = np.partition(scores, -topn)[-topn] if topn < len(scores) else -np.inf
+    contenders = np.flatnonzero(scores >= lowest_wanted)
+    order = np.argsort(-scores[contenders], kind="stable")
+    return contenders[order[:topn]]
