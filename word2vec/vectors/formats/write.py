@@ -3,7 +3,6 @@
 import gzip
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -14,25 +13,31 @@ from nplayers.tools.files import PathLike, replacing
 from word2vec.text.vocabulary import load_words, save_words
 
 FORMATS = ("binary", "text", "glove", "matrix")
-_BY_NAME = {".bin": "binary", ".txt": "text", ".vec": "text"}
-_SEPARATOR = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]")
+NUMBERS_AT_ONCE = 1 << 15
+_FORMAT_BY_SUFFIX = {".bin": "binary", ".txt": "text", ".vec": "text"}
+# These would end a word or a record early, or are half a character, which UTF-8 cannot hold.
+_UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]")
 
 
 def check_words(words: Sequence[str]) -> None:
     """Refuse what no file with words in it can hold."""
-    if "" in words or _SEPARATOR.search("".join(words)):
-        word = next(word for word in words if not word or _SEPARATOR.search(word))
-        raise InputError(f"a vector file cannot hold the word {word!r}: use _ in place of a space")
+    for word in words:
+        if not word or _UNWRITABLE.search(word):
+            raise InputError(
+                f"a vector file cannot hold the word {word!r}: use _ in place of a space"
+            )
 
 
 def format_for(path: PathLike, format: str | None = None) -> str:
     """The format that is asked for, or else the one that the name implies."""
     name = Path(path).name.lower()
-    format = format or _BY_NAME.get(Path(name.removesuffix(".gz")).suffix, "")
+    if not format:
+        suffix = Path(name.removesuffix(".gz")).suffix
+        format = _FORMAT_BY_SUFFIX.get(suffix, "")
     if format not in FORMATS:
         raise InputError(
             f"{path}: end the name in .bin, .txt or .vec (and .gz to compress), "
-            f"or give a --format: {', '.join(FORMATS)}"
+            f"or give a `format`: {', '.join(FORMATS)}"
         )
     if name.endswith((".bz2", ".xz", ".zip")):
         raise InputError(f"{path}: vector files are compressed with .gz only")
@@ -52,58 +57,52 @@ def write_vectors(
     """
     format = format_for(path, format)
     if format == "matrix":
-        listing = Path(path).with_name("vocabulary.txt")
-        if listing == Path(path) or (listing.exists() and load_words(listing) != list(words)):
-            raise InputError(f"{listing} is needed for the matrix's words: use another folder")
-        save_words(listing, words)
+        _save_words_beside(path, words)
     else:
         check_words(words)
-    with replacing(path) as raw:
-        packed = Path(path).suffix.lower() == ".gz"
-        with gzip.GzipFile("", "wb", 1, raw, mtime=0) if packed else nullcontext(raw) as file:
-            if format in ("binary", "text"):
-                file.write(b"%d %d\n" % matrix.shape)
-            for block in _blocks(words, matrix, format, decimals):
-                file.write(block)
+    chunks = _chunks(words, matrix, format, decimals)
+    with replacing(path) as file:
+        if Path(path).suffix.lower() == ".gz":
+            # With no name and no time in the header, the same vectors give the same bytes.
+            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
+                packed.writelines(chunks)
+        else:
+            file.writelines(chunks)
 
 
-def _blocks(
+def _save_words_beside(path: PathLike, words: Sequence[str]) -> None:
+    """A matrix holds no words, so they go into vocabulary.txt, unless that has another use."""
+    listing = Path(path).with_name("vocabulary.txt")
+    holds_other_words = listing.exists() and load_words(listing) != list(words)
+    if listing == Path(path) or holds_other_words:
+        raise InputError(f"{listing} is needed for the matrix's words: use another folder")
+    save_words(listing, words)
+
+
+def _chunks(
     words: Sequence[str], matrix: Floats, format: str, decimals: int | None
 ) -> Iterator[bytes]:
-    size = max(1, (1 << 15) // matrix.shape[1])
-    for start in range(0, len(words), size):
-        block = np.ascontiguousarray(matrix[start : start + size], "<f4")
+    """The file's bytes, some records at a time, so that they are never all in memory."""
+    word_count, dim = matrix.shape
+    if format in ("binary", "text"):
+        yield b"%d %d\n" % (word_count, dim)
+    rows_at_once = max(1, NUMBERS_AT_ONCE // dim)
+    for start in range(0, word_count, rows_at_once):
+        rows = slice(start, start + rows_at_once)
+        vectors = np.asarray(matrix[rows], "<f4")
         if format == "binary":
-            rows = block.view(f"V{4 * block.shape[1]}").ravel().tolist()
-        elif decimals is None:
-            rows = _nine_digits(block)
+            records = [vector.tobytes() for vector in vectors]
         else:
-            rows = [b" ".join(b"%.*f" % (decimals, x) for x in row) for row in block.tolist()]
+            records = _as_text(vectors, decimals)
         if format != "matrix":
-            rows = [
-                b"%b %b" % (w.encode(), row)
-                for w, row in zip(words[start : start + size], rows, strict=True)
+            records = [
+                word.encode() + b" " + numbers
+                for word, numbers in zip(words[rows], records, strict=True)
             ]
-        yield b"\n".join(rows) + b"\n"
+        yield b"\n".join(records) + b"\n"
 
 
-_TRIPLES = np.array([b"%03d" % i for i in range(1000)])
-_LEADS = np.array([b"%d.%02d" % divmod(i, 100) for i in range(1000)])
-_EXPONENTS = np.array([b"e%+03d" % i for i in range(-50, 50)])
-_SCALES = 10.0 ** (8 - np.arange(-50, 50))
-
-
-def _nine_digits(block: Floats) -> list[bytes]:
-    """Each row as `%.8e` numbers, built from tables: Python's formatting is four times slower."""
-    size = np.abs(block).astype(np.float64)
-    power = np.floor(np.log10(np.where(size > 0, size, 1) * (1 + 1e-9))).astype(np.intp) + 50
-    digits = np.rint(size * _SCALES[power]).astype(np.int32)
-    cells = np.empty(block.shape, "S1, S4, S3, S3, S4, S1")
-    cells["f0"] = (np.signbit(block) * np.uint8(ord("-"))).view("S1")  # else a NUL, cut below
-    cells["f1"] = _LEADS.take(digits // 1_000_000)
-    cells["f2"] = _TRIPLES.take(digits // 1000 % 1000)
-    cells["f3"] = _TRIPLES.take(digits % 1000)
-    cells["f4"] = _EXPONENTS.take(power)
-    cells["f5"] = b" "
-    cells["f5"][:, -1] = b"\n"
-    return cells.tobytes().translate(None, b"\0").split(b"\n")[:-1]
+def _as_text(vectors: Floats, decimals: int | None) -> list[bytes]:
+    number_format = "%.8e" if decimals is None else f"%.{decimals}f"
+    row_format = " ".join([number_format] * vectors.shape[1]).encode()
+    return [row_format % tuple(vector) for vector in vectors.tolist()]
