@@ -136,7 +136,7 @@ def test_a_repeated_word_keeps_its_first_vector():
 
 def test_a_word_cut_inside_a_character():
     data = binary(["cat", "café".encode()[:-1], "10"])
-    with pytest.raises(InputError, match="record 2.*--errors replace"):
+    with pytest.raises(InputError, match="record 2.*`errors='replace'`"):
         load(data)
     assert_same(load(data, errors="replace"), ["cat", "caf\ufffd", "10"])
 
