@@ -50,7 +50,7 @@ class Analogies(Test):
             asked = np.array([[found[w][0] for w in words[:3]] for words in known], np.intp)
             answers = vectors.answer(
                 unit_length(vectors.matrix[asked.reshape(-1, 3)]),
-                signs=np.array([-1, 1, 1], np.float32),
+                weights=np.array([-1, 1, 1], np.float32),
                 left_out=[found[a] + found[b] + found[c] for a, b, c, _ in known],
                 topn=1,
                 restrict=restrict,

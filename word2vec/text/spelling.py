@@ -5,7 +5,9 @@ A query tries the `spellings` of a word in turn. A test, whose words and vectors
 from elsewhere, compares them by `fold`.
 """
 
+import difflib
 import unicodedata
+from collections.abc import Iterable
 
 _APOSTROPHES = "'’‘ʼ´＇"
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"  # Persian and Indic words hold them.
@@ -62,6 +64,23 @@ def spellings(word: str) -> list[str]:
     if " " not in characters:
         candidates.append(plain_word(characters))
     return candidates
+
+
+def close_spellings(word: str, known_words: Iterable[str]) -> list[str]:
+    """Up to three known words of which this one may be a misspelling, the closest first."""
+    typed = word.lower()
+    # difflib is slow, so it sees only words of about this length that begin or end alike.
+    known_by_lower_case: dict[str, str] = {}
+    for known in known_words:
+        if abs(len(known) - len(word)) > 2:
+            continue
+        lower_case = known.lower()
+        begins_alike = lower_case[:1] in typed[:2]  # The first two letters may be swapped.
+        ends_alike = known[-2:] == typed[-2:]
+        if begins_alike or ends_alike:
+            known_by_lower_case.setdefault(lower_case, known)
+    matches = difflib.get_close_matches(typed[:100], known_by_lower_case, n=3, cutoff=0.7)
+    return [known_by_lower_case[match] for match in matches]
 
 
 def fold(word: str) -> str:

@@ -1,7 +1,5 @@
 """Word vectors, ours or anyone's, and the questions to ask of them."""
 
-import difflib
-import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,16 +11,17 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
-from word2vec.text.spelling import spellings
+from word2vec.text.spelling import close_spellings, spellings
 from word2vec.vectors.formats import read_vectors, write_vectors
 from word2vec.vectors.ranking import rank
 
-Query = str | Floats  # a word or a vector
+Query = str | Floats  # A query is a word or a vector.
 Ranking = list[tuple[str, float]]
+MOST_WORDS_TO_SUGGEST_FROM = 200_000  # Searching millions would make an error slow to appear.
 
 
 class UnknownWordError(InputError, KeyError):
-    __str__ = InputError.__str__  # KeyError would add quotes
+    __str__ = InputError.__str__  # KeyError would put the message in quotes.
 
 
 class WordVectors:
@@ -58,7 +57,8 @@ class WordVectors:
     ) -> Self:
         """Read a vector file in any dialect, or a run's folder; with `limit`, the first words."""
         if os.path.isdir(path):
-            path, encoding = Path(path, "vectors.bin"), "utf-8"
+            path = Path(path, "vectors.bin")
+            encoding = "utf-8"
             if not path.exists():
                 raise InputError(f"{path.parent} holds no vectors.bin: it is not a finished run")
         words, matrix = read_vectors(path, limit, encoding, errors)
@@ -66,6 +66,7 @@ class WordVectors:
 
     def save(self, path: PathLike, format: str | None = None, decimals: int | None = None) -> None:
         """Write .bin, .txt or .vec, maybe with .gz; or the `format` "glove" or "matrix"."""
+        # A nan or an inf shows in the extremes, so no array of the matrix's size is needed.
         if not np.isfinite([self.matrix.min(), self.matrix.max()]).all():
             raise InputError("vectors with values that are not finite cannot be saved")
         write_vectors(path, self.words, self.matrix, format, decimals)
@@ -80,7 +81,7 @@ class WordVectors:
         return self.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
-        return np.array(self.matrix[self.id_of(word)])
+        return np.copy(self.matrix[self.id_of(word)])
 
     def find(self, word: str) -> int | None:
         """The id of the word as given, or else as the default tokenizer would spell it."""
@@ -94,21 +95,19 @@ class WordVectors:
         return None
 
     def id_of(self, word: str) -> int:
-        if (found := self.find(word)) is not None:
-            return found
-        folded = word.lower()
-        near = [w for w in self.words[:200_000] if abs(len(w) - len(word)) < 3]
-        spelt = {
-            w.lower(): w
-            for w in reversed(near)
-            if w.lower()[:1] in folded[:2] or w[-2:] == folded[-2:]
-        }
-        close = [spelt[w] for w in difflib.get_close_matches(folded[:100], spelt, 3, 0.7)]
-        hint = f"; did you mean {', '.join(map(repr, close))}?" if close else ""
-        raise UnknownWordError(f"{word!r} is not in the vocabulary{hint}")
+        """As `find`, but an unknown word is an error that suggests others."""
+        word_id = self.find(word)
+        if word_id is not None:
+            return word_id
+        message = f"{word!r} is not in the vocabulary"
+        suggestions = close_spellings(word, self.words[:MOST_WORDS_TO_SUGGEST_FROM])
+        if suggestions:
+            message += f"; did you mean {', '.join(map(repr, suggestions))}?"
+        raise UnknownWordError(message)
 
     def similarity(self, a: Query, b: Query) -> float:
-        return float(self._unit(a) @ self._unit(b))
+        unit_a, unit_b = self._units([a, b])
+        return float(unit_a @ unit_b)
 
     def most_similar(
         self,
@@ -126,23 +125,22 @@ class WordVectors:
         ratio of the products of (1 + cosine) / 2 (3CosMul). The words asked about are left
         out unless `keep_inputs`. `restrict` answers from that many first words.
         """
-        positive, negative = _several(positive), _several(negative)
+        positive = _as_list(positive)
+        negative = _as_list(negative)
         queries = positive + negative
         if not queries:
             raise InputError("give at least one word")
-        units = np.array([[self._unit(query) for query in queries]])
-        signs = np.array([1] * len(positive) + [-1] * len(negative), np.float32)
-        inputs = [] if keep_inputs else [self.id_of(q) for q in queries if isinstance(q, str)]
-        return self.answer(units, signs, [inputs], topn, method, restrict)[0]
+        weights = [1] * len(positive) + [-1] * len(negative)
+        return self._answer_one(queries, weights, topn, keep_inputs, method, restrict)
 
     def neighbours(
         self, queries: Iterable[Query], topn: int = 10, restrict: int | None = None
     ) -> list[Ranking]:
         """`most_similar` for each of many words or vectors, several times faster than a loop."""
-        queries = _several(queries)
-        units = np.array([self._unit(q) for q in queries]).reshape(-1, 1, self.matrix.shape[1])
-        inputs = [[self.id_of(q)] if isinstance(q, str) else [] for q in queries]
-        return self.answer(units, np.ones(1, np.float32), inputs, topn, "add", restrict)
+        queries = _as_list(queries)
+        units = self._units(queries)[:, np.newaxis]  # Each is a question of one term.
+        left_out = [self._word_ids([query]) for query in queries]
+        return self.answer(units, np.ones(1, np.float32), left_out, topn, "add", restrict)
 
     def analogy(
         self, a: str, b: str, c: str, topn: int = 10, method: str = "add", keep_inputs: bool = False
@@ -156,83 +154,129 @@ class WordVectors:
         """An analogy whose step from a to b is the mean over several example pairs."""
         if not pairs:
             raise InputError("give at least one example pair")
-        words = [word, *(each for pair in pairs for each in pair)]
-        signs = np.array([len(pairs), *[-1, 1] * len(pairs)], np.float32)
-        units = np.array([[self._unit(each) for each in words]])
-        return self.answer(
-            units, signs, [[] if keep_inputs else list(map(self.id_of, words))], topn
-        )[0]
+        # word + mean(b - a) points the same way as len(pairs) * word + sum(b - a).
+        words = [word]
+        weights = [len(pairs)]
+        for a, b in pairs:
+            words += [a, b]
+            weights += [-1, 1]
+        return self._answer_one(words, weights, topn, keep_inputs)
 
     def odd_one_out(self, words: Sequence[str]) -> str:
         """The word farthest from the mean of the words."""
         if isinstance(words, str) or len(words) < 3:
             raise InputError("it takes three words for one to be odd")
-        units = np.array([self._unit(word) for word in words])
-        return words[int((units @ units.mean(axis=0)).argmin())]
+        units = self._units(words)
+        closeness = units @ units.mean(axis=0)
+        return words[int(closeness.argmin())]
 
     def answer(
         self,
         units: Floats,
-        signs: Floats,
+        weights: Floats,
         left_out: Sequence[Sequence[int]],
         topn: int,
         method: str = "add",
         restrict: int | None = None,
     ) -> list[Ranking]:
-        """Rank the words for Q queries of n unit vectors each. units: (Q, n, H)   signs: (n,)"""
-        if topn < 1 or (restrict is not None and restrict < 1) or method not in ("add", "mul"):
-            raise InputError("--top and --restrict must be at least 1, and the method add or mul")
-        matrix, scale = self.matrix[:restrict], self.inverse_norms[:restrict]
+        """Rank the words for Q questions, each of n terms, such as an analogy's -a, +b and +c.
 
-        def cosines(queries: Floats) -> Floats:
-            scores = queries @ matrix.T
-            scores *= scale  # cheaper in memory than a unit-length copy of the matrix
+        units: (Q, n, H), of length 1   weights: (n,)   left_out: the ids barred for each question
+        """
+        if topn < 1:
+            raise InputError(f"`topn` must be at least 1, not {topn}")
+        if restrict is not None and restrict < 1:
+            raise InputError(f"`restrict` must be at least 1, not {restrict}")
+        if method not in ("add", "mul"):
+            raise InputError(f"`method` is add or mul, not {method!r}")
+        matrix = self.matrix[:restrict]
+        inverse_lengths = self._inverse_lengths[:restrict]
+
+        def cosines(directions: Floats) -> Floats:
+            scores = directions @ matrix.T
+            scores *= inverse_lengths  # Scaling the scores saves a unit-length copy of the matrix.
             return scores
 
-        def score(some: slice) -> Floats:
-            if method == "add" and len(signs) == 1 and signs[0] == 1:
-                return cosines(units[some, 0])
+        def score(questions: slice) -> Floats:
             if method == "add":
-                return cosines(unit_length(signs @ units[some]))
-            shifted = (1 + cosines(units[some])) / 2
-            like, unlike = shifted[:, signs > 0].prod(axis=1), shifted[:, signs < 0].prod(axis=1)
+                return cosines(unit_length(weights @ units[questions]))
+            similarities = (1 + cosines(units[questions])) / 2  # (Q, n, V), from 0 to 1
+            like = similarities[:, weights > 0].prod(axis=1)
+            unlike = similarities[:, weights < 0].prod(axis=1)
             return np.asarray(like / (unlike + 1e-6))
 
-        return [
-            [(self.words[i], value) for i, value in zip(ids.tolist(), scores.tolist(), strict=True)]
-            for ids, scores in rank(score, left_out, len(matrix), topn)
-        ]
+        rankings = []
+        for ids, scores in rank(score, left_out, len(matrix), topn):
+            words = [self.words[word_id] for word_id in ids.tolist()]
+            rankings.append(list(zip(words, scores.tolist(), strict=True)))
+        return rankings
+
+    def _answer_one(
+        self,
+        queries: Sequence[Query],
+        weights: list[int],
+        topn: int,
+        keep_inputs: bool,
+        method: str = "add",
+        restrict: int | None = None,
+    ) -> Ranking:
+        """`answer` for the one question whose terms are these words or vectors."""
+        units = self._units(queries)[np.newaxis]
+        left_out = [] if keep_inputs else self._word_ids(queries)
+        [ranking] = self.answer(
+            units, np.array(weights, np.float32), [left_out], topn, method, restrict
+        )
+        return ranking
 
     @cached_property
-    def inverse_norms(self) -> Floats:
-        return _inverse_norms(self.matrix)
+    def _inverse_lengths(self) -> Floats:
+        return _inverse_length(self.matrix)
 
-    def _unit(self, query: Query) -> Floats:
+    def _word_ids(self, queries: Sequence[Query]) -> list[int]:
+        return [self.id_of(query) for query in queries if isinstance(query, str)]
+
+    def _units(self, queries: Sequence[Query]) -> Floats:
+        """A row of length 1 for each word or vector."""
+        rows = np.empty((len(queries), self.matrix.shape[1]), np.float32)
+        for row, query in enumerate(queries):
+            rows[row] = self._vector(query)
+        return unit_length(rows)
+
+    def _vector(self, query: Query) -> Floats:
         if isinstance(query, str):
-            return unit_length(self.matrix[self.id_of(query)])
+            return self[query]
+        dim = self.matrix.shape[1]
         vector = np.asarray(query, np.float32)
-        if vector.shape != self.matrix.shape[1:] or not np.isfinite(vector).all():
-            raise InputError(f"a query is a word or {self.matrix.shape[1]} finite numbers")
-        return unit_length(vector)
+        if vector.shape != (dim,) or not np.isfinite(vector).all():
+            raise InputError(f"a query is a word or {dim} finite numbers")
+        return vector
 
 
 def unit_length(x: Floats) -> Floats:
     """Each vector scaled to length 1. A zero vector stays zero, so its cosines are 0."""
-    if x.ndim == 1:  # the same, with fewer calls: one query's time is mostly overhead
-        length = math.sqrt((wide := x.astype(np.float64)).dot(wide))
-        return x * (1 / length if length > 1e-30 else 0.0)
-    return x * _inverse_norms(x)[..., None]
+    return x * _inverse_length(x)[..., np.newaxis]
 
 
-def _inverse_norms(x: Floats) -> Floats:
-    norms = np.sqrt(np.einsum("...i,...i->...", x, x, dtype=np.float64))  # no overflow
-    return np.asarray((norms > 1e-30) / (norms + 1e-300), x.dtype)
+def _inverse_length(x: Floats) -> Floats:
+    """1 / length for each vector, or 0 where it is too short for float32 to hold that."""
+    # Squares could overflow float32. einsum sums them in float64 without a float64 copy of x.
+    lengths = np.sqrt(np.einsum("...i,...i->...", x, x, dtype=np.float64))
+    inverse = np.zeros(lengths.shape, x.dtype)
+    np.divide(1, lengths, out=inverse, where=lengths > 1e-30)
+    return inverse
 
 
-def _several(queries: Query | Iterable[Query]) -> list[Any]:
-    one = isinstance(queries, str) or (
-        isinstance(queries, np.ndarray) and queries.ndim == 1 and queries.dtype.kind in "fiu"
-    )
+def _as_list(queries: Query | Iterable[Query]) -> list[Any]:
+    """One word or vector, or any collection of them, as a list."""
     if not isinstance(queries, Iterable):
-        raise InputError(f"expected words or vectors, not {queries!r}; give a count as topn=")
-    return [queries] if one else list(queries)
+        raise InputError(f"expected words or vectors, not {queries!r}; pass `topn` by name")
+    if isinstance(queries, str) or _is_one_vector(queries):
+        return [queries]
+    return list(queries)
+
+
+def _is_one_vector(value: object) -> bool:
+    """An array of words, or a matrix, is several queries."""
+    if not isinstance(value, np.ndarray):
+        return False
+    return value.ndim == 1 and np.issubdtype(value.dtype, np.number)
