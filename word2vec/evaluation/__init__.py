@@ -6,13 +6,12 @@ from typing import Any
 from nplayers import InputError
 from nplayers.tools.files import PathLike
 from word2vec.evaluation.analogies import Analogies
-from word2vec.evaluation.common import RESTRICT, Rows, Test
+from word2vec.evaluation.common import RESTRICT, Rows, Test, TrainedRun
 from word2vec.evaluation.completion import SentenceCompletion
 from word2vec.evaluation.word_pairs import WordPairs
 from word2vec.text.datasets import locate
 from word2vec.text.numbers import parse_number
 from word2vec.text.tables import read_table
-from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors
 
 __all__ = ["Analogies", "SentenceCompletion", "Test", "WordPairs", "evaluate", "load_test"]
@@ -50,13 +49,17 @@ def _test_of(name: str, rows: Rows, encoding: str) -> Test:
 
 
 def evaluate(
-    subject: WordVectors | Run, path: PathLike, restrict: int = RESTRICT, encoding: str = "utf-8"
+    subject: WordVectors | TrainedRun,
+    path: PathLike,
+    restrict: int = RESTRICT,
+    encoding: str = "utf-8",
 ) -> dict[str, Any]:
     """Score vectors or a run: {file, kind, score, answered, total, ...}.
 
     Only the first `restrict` words count. `score` covers the `answered` questions, those
     whose words are known, and is None if there are too few.
     """
-    if isinstance(subject, Run):
-        return load_test(path, encoding).score(subject.vectors, restrict, subject)
-    return load_test(path, encoding).score(subject, restrict)
+    test = load_test(path, encoding)
+    if isinstance(subject, WordVectors):
+        return test.score(subject, restrict)
+    return test.score(subject.vectors, restrict, subject)

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from nplayers import InputError
-from word2vec.evaluation.common import Rows, Test, accuracy
+from word2vec.evaluation.common import Rows, Test, TrainedRun, accuracy
 from word2vec.text.spelling import fold
-from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 
@@ -41,7 +40,7 @@ class Analogies(Test):
             raise InputError(f"{file} holds no analogies (four words a line) and no word pairs")
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
         counts = {}
         for section, questions in self.sections.items():

@@ -2,16 +2,35 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from nplayers import InputError
+from nplayers.contract import Floats
 from nplayers.tools.history import STANDARD
 from word2vec.text.spelling import fold
-from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors
 
 RESTRICT = 300_000  # as in gensim, so that scores compare
 Rows = list[tuple[int, list[str]]]  # line numbers and cells
+
+
+class TrainedRun(Protocol):
+    """What the tests need of a training run. Training imports them, so they cannot import it."""
+
+    @property
+    def vectors(self) -> WordVectors: ...
+
+    @property
+    def keep(self) -> Floats:
+        """Each word's chance of surviving subsampling: (V,)."""
+
+    @property
+    def W_in(self) -> Floats:
+        """The input vectors: (V, H)."""
+
+    @property
+    def model(self) -> Any:
+        """Its `loss.log_probabilities(h)` predicts every word from input vectors."""
 
 
 class Test:
@@ -27,7 +46,7 @@ class Test:
         return f"{name} score" if name.lower() in STANDARD else name
 
     def score(
-        self, vectors: WordVectors, restrict: int = RESTRICT, run: Run | None = None
+        self, vectors: WordVectors, restrict: int = RESTRICT, run: TrainedRun | None = None
     ) -> dict[str, Any]:
         if restrict < 1:
             raise InputError(f"--restrict must be at least 1, not {restrict}")
@@ -38,7 +57,7 @@ class Test:
         return {"file": self.file, "kind": self.kind} | result
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
         """`ids` lists the spellings of each folded word; the first supplies its vector."""
         raise NotImplementedError

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nplayers import InputError
-from word2vec.evaluation.common import Rows, Test, accuracy
+from word2vec.evaluation.common import Rows, Test, TrainedRun, accuracy
 from word2vec.text import tokenizers
 from word2vec.text.spelling import fold
 from word2vec.text.tables import read_table
-from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 
@@ -57,7 +56,7 @@ class SentenceCompletion(Test):
             self.questions.append(Question(context, choices, ord(letter) - ord("a")))
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
         right = answered = 0
         for question in self.questions:

@@ -8,10 +8,9 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from word2vec.evaluation.common import Rows, Test
+from word2vec.evaluation.common import Rows, Test, TrainedRun
 from word2vec.text.numbers import parse_number
 from word2vec.text.spelling import fold
-from word2vec.training.run import Run
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 _FAULTY_RATING = re.compile(r"(?i)\d.*|.*\d[.,]\d.*|#.*|\W*|nan|-?inf|infinity|n/?a|null|none")
@@ -55,7 +54,7 @@ class WordPairs(Test):
             self.pairs.append((fold(cells[first]), fold(cells[first + 1]), rating))
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: Run | None
+        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
         known = [(ids[a][0], ids[b][0], y) for a, b, y in self.pairs if a in ids and b in ids]
         score = None
