@@ -6,41 +6,47 @@ from typing import Any
 from nplayers import InputError
 from nplayers.tools.files import PathLike
 from word2vec.evaluation.analogies import Analogies
-from word2vec.evaluation.common import RESTRICT, Rows, Test, TrainedRun
+from word2vec.evaluation.common import RESTRICT, Test, TrainedRun
 from word2vec.evaluation.completion import SentenceCompletion
-from word2vec.evaluation.word_pairs import WordPairs
+from word2vec.evaluation.word_pairs import WordPairs, has_rating
 from word2vec.text.datasets import locate
-from word2vec.text.numbers import parse_number
 from word2vec.text.tables import read_table
 from word2vec.vectors.word_vectors import WordVectors
 
 __all__ = ["Analogies", "SentenceCompletion", "Test", "WordPairs", "evaluate", "load_test"]
 
 
-def load_test(path: PathLike, encoding: str = "utf-8") -> Test:
+def load_test(path: PathLike, test_encoding: str = "utf-8") -> Test:
     """Read analogy questions, word pairs or sentences with a gap, by path or data set's name."""
-    name, found = os.fspath(path), locate(path)
     try:
-        return _test_of(name, read_table(found, encoding), encoding)
-    except InputError as error:  # beside a corpus or vectors, --encoding is theirs
-        raise InputError(str(error).replace("--encoding", "--test-encoding")) from None
+        return _read_test(path, test_encoding)
+    except InputError as error:
+        # Callers also read a corpus or vectors, and their `encoding` belongs to those.
+        raise InputError(str(error).replace("`encoding", "`test_encoding")) from None
 
 
-def _test_of(name: str, rows: Rows, encoding: str) -> Test:
+def _read_test(path: PathLike, encoding: str) -> Test:
+    name = os.fspath(path)
+    rows = read_table(locate(path), encoding)
     if not rows:
         raise InputError(f"{name} holds no questions")
-    top = [cells for _, cells in rows[:20]]
-    if 2 * sum("___" in "".join(cells) for cells in top) >= len(top):
+    table = [cells for _, cells in rows]
+
+    first_rows = table[:20]
+    with_gap = [cells for cells in first_rows if "___" in "".join(cells)]
+    if len(with_gap) >= len(first_rows) / 2:
         return SentenceCompletion(name, rows, encoding)
-    if any(cells[0].startswith(":") for _, cells in rows):
+
+    has_sections = any(cells[0].startswith(":") for cells in table)
+    if has_sections:
         return Analogies(name, rows)
-    rated = [
-        cells for _, cells in rows if any(parse_number(cell) is not None for cell in cells[2:])
-    ]
-    fours = [cells for _, cells in rows if len(cells) == 4]
-    if not rated or len(fours) > 2 * len(rated):
+    rated = [cells for cells in table if has_rating(cells)]
+    four_wide = [cells for cells in table if len(cells) == 4]
+    if not rated or len(four_wide) > 2 * len(rated):
         return Analogies(name, rows)
-    if len(fours) == len(rows) and all(cell.isdigit() for cells in fours for cell in cells):
+
+    all_whole_numbers = all(cell.isdigit() for cells in table for cell in cells)
+    if len(four_wide) == len(table) and all_whole_numbers:
         raise InputError(
             f"{name} may hold analogies or word pairs: begin it with a line such as `: all`, "
             "or with a header such as `id word1 word2 score`"
@@ -59,7 +65,7 @@ def evaluate(
     Only the first `restrict` words count. `score` covers the `answered` questions, those
     whose words are known, and is None if there are too few.
     """
-    test = load_test(path, encoding)
+    test = _read_test(path, encoding)
     if isinstance(subject, WordVectors):
         return test.score(subject, restrict)
     return test.score(subject.vectors, restrict, subject)

@@ -1,15 +1,23 @@
 """Analogy questions: four words a line, under `: section` lines."""
 
 from collections import defaultdict
-from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nplayers import InputError
-from word2vec.evaluation.common import Rows, Test, TrainedRun, accuracy
+from word2vec.evaluation.common import FoldedIds, Rows, Test, TrainedRun, accuracy
 from word2vec.text.spelling import fold
 from word2vec.vectors.word_vectors import WordVectors, unit_length
+
+
+class Analogy(NamedTuple):
+    """a is to b as c is to d. The words are folded."""
+
+    a: str
+    b: str
+    c: str
+    d: str
 
 
 class Analogies(Test):
@@ -22,16 +30,20 @@ class Analogies(Test):
 
     def __init__(self, file: str, rows: Rows) -> None:
         self.file = file
-        self.sections: dict[str, list[list[str]]] = defaultdict(list)
-        section, start = "questions", next((n for n, row in rows if row[0].startswith(":")), 0)
-        titled = start == rows[:2][-1][0] > rows[0][0]  # one line above the first section
-        for line, cells in rows[titled:]:
-            words = [cell for cell in cells if cell] if "" in cells else cells
-            if words[0][0] == ":":
+        self.sections: dict[str, list[Analogy]] = defaultdict(list)
+        headings = (index for index, (_, cells) in enumerate(rows) if cells[0].startswith(":"))
+        first_heading = next(headings, 0)
+        section = "questions"
+        for index, (line, cells) in enumerate(rows):
+            if index == 0 and first_heading == 1:
+                continue  # A lone line above the first section is a title, even one of four words.
+            words = [cell for cell in cells if cell]
+            may_be_title = index <= first_heading and not self.sections
+            if words[0].startswith(":"):
                 section = " ".join(words).lstrip(": ")
             elif len(words) == 4:
-                self.sections[section].append(words)
-            elif self.sections or line > max(start, rows[0][0]):  # else a title
+                self.sections[section].append(Analogy(*map(fold, words)))
+            elif not may_be_title:
                 raise InputError(
                     f"{file}, line {line}: expected an analogy's four words (or in a file of "
                     f"word pairs, two words and a score), not {' '.join(words)!r:.60}"
@@ -40,32 +52,44 @@ class Analogies(Test):
             raise InputError(f"{file} holds no analogies (four words a line) and no word pairs")
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
+        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
-        counts = {}
-        for section, questions in self.sections.items():
-            found = {w: ids[fold(w)] for w in set(chain(*questions)) if fold(w) in ids}
-            known = list(filter(set(found).issuperset, questions))
-            asked = np.array([[found[w][0] for w in words[:3]] for words in known], np.intp)
-            answers = vectors.answer(
-                unit_length(vectors.matrix[asked.reshape(-1, 3)]),
-                weights=np.array([-1, 1, 1], np.float32),
-                left_out=[found[a] + found[b] + found[c] for a, b, c, _ in known],
-                topn=1,
-                restrict=restrict,
-            )
-            right = sum(
-                fold(word) == fold(words[3])
-                for words, best in zip(known, answers, strict=True)
-                for word, _ in best
-            )
-            counts[section] = right, len(known), len(questions)
-
-        def total(names: list[str]) -> dict[str, Any]:
-            return accuracy(*(sum(counts[name][i] for name in names) for i in range(3)))
-
-        return total(list(counts)) | {
-            "semantic": total([name for name in counts if not name.startswith("gram")]),
-            "syntactic": total([name for name in counts if name.startswith("gram")]),
-            "sections": {name: total([name]) for name in counts},
+        sections = {
+            name: _score_section(questions, vectors, ids, restrict)
+            for name, questions in self.sections.items()
         }
+        semantic = [result for name, result in sections.items() if not name.startswith("gram")]
+        syntactic = [result for name, result in sections.items() if name.startswith("gram")]
+        return _combined(list(sections.values())) | {
+            "semantic": _combined(semantic),
+            "syntactic": _combined(syntactic),
+            "sections": sections,
+        }
+
+
+def _score_section(
+    questions: list[Analogy], vectors: WordVectors, ids: FoldedIds, restrict: int
+) -> dict[str, Any]:
+    known = [question for question in questions if all(word in ids for word in question)]
+    asked_ids = np.array([(ids[a][0], ids[b][0], ids[c][0]) for a, b, c, _ in known], np.intp)
+    rankings = vectors.answer(
+        unit_length(vectors.matrix[asked_ids.reshape(len(known), 3)]),
+        weights=np.array([-1, 1, 1], np.float32),
+        left_out=[ids[a] + ids[b] + ids[c] for a, b, c, _ in known],
+        topn=1,
+        restrict=restrict,
+    )
+    correct = 0
+    for question, ranking in zip(known, rankings, strict=True):
+        # The ranking holds one word, or none if every word was left out.
+        if question.d in [fold(word) for word, _ in ranking]:
+            correct += 1
+    return accuracy(correct, answered=len(known), total=len(questions))
+
+
+def _combined(results: list[dict[str, Any]]) -> dict[str, Any]:
+    return accuracy(
+        correct=sum(result["correct"] for result in results),
+        answered=sum(result["answered"] for result in results),
+        total=sum(result["total"] for result in results),
+    )

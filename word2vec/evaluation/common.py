@@ -1,6 +1,5 @@
 """What the three kinds of test share."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,8 +9,10 @@ from nplayers.tools.history import STANDARD
 from word2vec.text.spelling import fold
 from word2vec.vectors.word_vectors import WordVectors
 
-RESTRICT = 300_000  # as in gensim, so that scores compare
-Rows = list[tuple[int, list[str]]]  # line numbers and cells
+RESTRICT = 300_000  # This is gensim's default, so that scores compare.
+Rows = list[tuple[int, list[str]]]  # Each row is a line's number and its cells.
+# The ids of all spellings of each folded word. The first, the commonest, supplies its vector.
+FoldedIds = dict[str, list[int]]
 
 
 class TrainedRun(Protocol):
@@ -41,28 +42,29 @@ class Test:
 
     @property
     def column(self) -> str:
-        """This test's name in a loss history."""
+        """This test's name in a loss history, apart from the columns that training fills."""
         name = Path(self.file).name
         return f"{name} score" if name.lower() in STANDARD else name
 
     def score(
         self, vectors: WordVectors, restrict: int = RESTRICT, run: TrainedRun | None = None
     ) -> dict[str, Any]:
+        """Only the first `restrict` words count. Only sentence completion uses the `run`."""
         if restrict < 1:
-            raise InputError(f"--restrict must be at least 1, not {restrict}")
-        spellings: dict[str, list[int]] = defaultdict(list)
-        for i, word in enumerate(vectors.words[:restrict]):
-            spellings[fold(word)].append(i)
-        result = self._score(vectors, dict(spellings), restrict, run)
+            raise InputError(f"`restrict` must be at least 1, not {restrict}")
+        ids: FoldedIds = {}
+        for word_id, word in enumerate(vectors.words[:restrict]):
+            ids.setdefault(fold(word), []).append(word_id)
+        result = self._score(vectors, ids, restrict, run)
         return {"file": self.file, "kind": self.kind} | result
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
+        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
-        """`ids` lists the spellings of each folded word; the first supplies its vector."""
         raise NotImplementedError
 
 
-def accuracy(right: int, answered: int, total: int) -> dict[str, Any]:
-    score = right / answered if answered else None
-    return {"score": score, "correct": right, "answered": answered, "total": total}
+def accuracy(correct: int, answered: int, total: int) -> dict[str, Any]:
+    """A question with an unknown word is not answered, and does not count against the score."""
+    score = correct / answered if answered else None
+    return {"score": score, "correct": correct, "answered": answered, "total": total}

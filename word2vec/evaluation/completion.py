@@ -7,16 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nplayers import InputError
-from word2vec.evaluation.common import Rows, Test, TrainedRun, accuracy
+from nplayers.contract import Floats
+from word2vec.evaluation.common import FoldedIds, Rows, Test, TrainedRun, accuracy
 from word2vec.text import tokenizers
 from word2vec.text.spelling import fold
 from word2vec.text.tables import read_table
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
+LETTERS = tuple("abcdefghij")
+
 
 class Question(NamedTuple):
     context: list[str]
-    choices: list[list[str]]  # a hyphen makes a choice several words
+    choices: list[list[str]]  # A hyphen makes a choice several words.
     answer: int
 
 
@@ -32,50 +35,94 @@ class SentenceCompletion(Test):
     def __init__(self, file: str, rows: Rows, encoding: str = "utf-8") -> None:
         self.file = file
         self.questions: list[Question] = []
-        key = Path(file).with_name(re.sub("(?i)questions", "answers", Path(file).name))
-        if key == Path(file) or not key.exists():
-            raise InputError(
-                f"{file} needs its answers beside it, in a file with 'answers' in place of "
-                "'questions' in the name"
-            )
-        letters = {
-            row[0]: row[1].lower().rstrip(")") for _, row in read_table(key, encoding) if row[1:]
-        }
+        answers_file = _answers_beside(file)
+        answers = _read_answers(answers_file, encoding)
         for line, cells in rows:
             if len(cells) < 4 or "___" not in cells[1]:
-                if self.questions or any("___" in cell for cell in cells):
-                    raise InputError(
-                        f"{file}, line {line}: expected id, sentence with ___, choices"
-                    )
-                continue  # a title or the header
-            choices = [_words(cell) for cell in cells[2:] if cell]
-            letter = letters.get(cells[0], "")
-            if letter not in list("abcdefghij"[: len(choices)]):
-                raise InputError(f"{key} has no answer (a, b, c, ...) for question {cells[0]}")
-            context = _words(re.sub("___+", " ", cells[1]))
-            self.questions.append(Question(context, choices, ord(letter) - ord("a")))
+                has_gap = any("___" in cell for cell in cells)
+                if not self.questions and not has_gap:
+                    continue  # This is a title or the header.
+                raise InputError(f"{file}, line {line}: expected id, sentence with ___, choices")
+            question_id, sentence, *choice_cells = cells
+            choices = [_words(cell) for cell in choice_cells if cell]
+            letter = answers.get(question_id, "")
+            if letter not in LETTERS[: len(choices)]:
+                raise InputError(
+                    f"{answers_file} has no answer (a, b, c, ...) for question {question_id}"
+                )
+            context = _words(re.sub("___+", " ", sentence))
+            self.questions.append(Question(context, choices, LETTERS.index(letter)))
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
+        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
-        right = answered = 0
+        correct = 0
+        answered = 0
         for question in self.questions:
-            context = [ids[word][0] for word in question.context if word in ids]
-            choices = [[ids[w][0] for w in choice if w in ids] for choice in question.choices]
-            asked = [i for choice in choices for i in choice]
-            if not context or not asked:
-                continue
-            if run:
-                log_p = run.model.loss.log_probabilities(run.W_in[asked])[:, context]
-                fits = log_p @ run.keep[context]
-            else:
-                units = unit_length(vectors.matrix[asked]), unit_length(vectors.matrix[context])
-                fits = (units[0] @ units[1].T).sum(axis=1)
-            fit = dict(zip(asked, fits, strict=True))
-            scores = [np.mean([fit[i] for i in choice] or [-np.inf]) for choice in choices]
-            right, answered = right + int(np.argmax(scores) == question.answer), answered + 1
-        rule = "prediction" if run else "cosine"
-        return accuracy(right, answered, len(self.questions)) | {"rule": rule}
+            choice = _best_choice(question, vectors, ids, run)
+            if choice is not None:
+                answered += 1
+            if choice == question.answer:
+                correct += 1
+        rule = "cosine" if run is None else "prediction"
+        return accuracy(correct, answered, len(self.questions)) | {"rule": rule}
+
+
+def _best_choice(
+    question: Question, vectors: WordVectors, ids: FoldedIds, run: TrainedRun | None
+) -> int | None:
+    """The choice whose words fit best on average, or None if too few words are known."""
+    context = _known_ids(question.context, ids)
+    choices = [_known_ids(choice, ids) for choice in question.choices]
+    candidates = [word_id for choice in choices for word_id in choice]
+    if not context or not candidates:
+        return None
+    if run is None:
+        fits = _fit_by_cosine(vectors, candidates, context)
+    else:
+        fits = _fit_by_prediction(run, candidates, context)
+    fit_by_id = dict(zip(candidates, fits, strict=True))
+    scores = np.full(len(choices), -np.inf)  # A choice with no known word is never taken.
+    for index, choice in enumerate(choices):
+        if choice:
+            scores[index] = np.mean([fit_by_id[word_id] for word_id in choice])
+    return int(scores.argmax())
+
+
+def _fit_by_cosine(vectors: WordVectors, candidates: list[int], context: list[int]) -> Floats:
+    cosines = unit_length(vectors.matrix[candidates]) @ unit_length(vectors.matrix[context]).T
+    return np.asarray(cosines.sum(axis=1))
+
+
+def _fit_by_prediction(run: TrainedRun, candidates: list[int], context: list[int]) -> Floats:
+    """The model learned from subsampled text, so a word counts by its chance of being kept."""
+    log_probabilities = run.model.loss.log_probabilities(run.W_in[candidates])
+    return np.asarray(log_probabilities[:, context] @ run.keep[context])
+
+
+def _known_ids(words: list[str], ids: FoldedIds) -> list[int]:
+    return [ids[word][0] for word in words if word in ids]
+
+
+def _answers_beside(file: str) -> Path:
+    questions = Path(file)
+    answers = questions.with_name(re.sub("(?i)questions", "answers", questions.name))
+    if answers == questions or not answers.exists():
+        raise InputError(
+            f"{file} needs its answers beside it, in a file with 'answers' in place of "
+            "'questions' in the name"
+        )
+    return answers
+
+
+def _read_answers(path: Path, encoding: str) -> dict[str, str]:
+    """The right letter for each question's id. The file may write b as B or b)."""
+    answers = {}
+    for _, cells in read_table(path, encoding):
+        if len(cells) >= 2:
+            question_id, letter = cells[:2]
+            answers[question_id] = letter.lower().rstrip(")")
+    return answers
 
 
 def _words(text: str) -> list[str]:

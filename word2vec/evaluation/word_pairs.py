@@ -2,19 +2,25 @@
 
 import re
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from word2vec.evaluation.common import Rows, Test, TrainedRun
+from word2vec.evaluation.common import FoldedIds, Rows, Test, TrainedRun
 from word2vec.text.numbers import parse_number
 from word2vec.text.spelling import fold
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 _FAULTY_RATING = re.compile(r"(?i)\d.*|.*\d[.,]\d.*|#.*|\W*|nan|-?inf|infinity|n/?a|null|none")
 _RATING_NAME = re.compile("(?i)score|rating|mean|sim|gold|average|avg")
+
+
+class RatedPair(NamedTuple):
+    a: str
+    b: str
+    rating: float
 
 
 class WordPairs(Test):
@@ -28,58 +34,92 @@ class WordPairs(Test):
 
     def __init__(self, file: str, rows: Rows) -> None:
         self.file = file
-        self.pairs: list[tuple[str, str, float]] = []
-        # The usual row has the layout. A row above the first such is a title, or else a fault.
-        rated = [cells for _, cells in rows if _rating_column(cells, 2)]
-        width = mode(map(len, reversed(rated)))
-        start = next(i for i, (_, row) in enumerate(rows) if len(row) == width and row in rated)
-        for line, cells in rows[:start]:
-            no_score = len(cells) == 2 and " " not in "".join(cells)
-            if no_score or (len(cells) >= width and all(map(_FAULTY_RATING.fullmatch, cells[2:]))):
-                raise InputError(f"{file}, line {line}: neither a header nor two words and a score")
-        header, rows, sample = rows[start - 1][1] if start else [], rows[start:], rows[start][1]
-        first = next(i for i, cell in enumerate(sample) if cell)
-        first += width > first + 3 and _labels_rows([cells[first:] for _, cells in rows])
-        column = _rating_column(sample, first + 2)
-        if len(header) == width:
-            named = [i for i in range(first + 2, width) if _RATING_NAME.search(header[i])]
-            column = next((i for i in named if parse_number(sample[i]) is not None), column)
-        for line, cells in rows:
-            rating = parse_number(cells[column]) if column and len(cells) == len(sample) else None
-            if rating is None or not (cells[first] and cells[first + 1]):
+        self.pairs: list[RatedPair] = []
+        start = _first_data_row(file, rows)
+        table = [cells for _, cells in rows]
+        header = table[start - 1] if start > 0 else []
+        width = len(table[start])
+        word_column = _word_column(table[start:])
+        rating_column = _rating_column(header, table[start], word_column + 2)
+        for line, cells in rows[start:]:
+            rating = None
+            if rating_column is not None and len(cells) == width:
+                rating = parse_number(cells[rating_column])
+            words = cells[word_column : word_column + 2]
+            if rating is None or "" in words:
                 raise InputError(
-                    f"{file}, line {line}: expected two words and a score in {len(sample)} "
+                    f"{file}, line {line}: expected two words and a score in {width} "
                     f"columns, not {' | '.join(cells)!r:.60}"
                 )
-            self.pairs.append((fold(cells[first]), fold(cells[first + 1]), rating))
+            a, b = words
+            self.pairs.append(RatedPair(fold(a), fold(b), rating))
 
     def _score(
-        self, vectors: WordVectors, ids: dict[str, list[int]], restrict: int, run: TrainedRun | None
+        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
     ) -> dict[str, Any]:
-        known = [(ids[a][0], ids[b][0], y) for a, b, y in self.pairs if a in ids and b in ids]
+        known = [pair for pair in self.pairs if pair.a in ids and pair.b in ids]
         score = None
         if known:
-            a, b, ratings = map(np.array, zip(*known, strict=True))
-            cosines = np.vecdot(unit_length(vectors.matrix[a]), unit_length(vectors.matrix[b]))
-            score = spearman(cosines, ratings)
+            a_units = unit_length(vectors.matrix[[ids[pair.a][0] for pair in known]])
+            b_units = unit_length(vectors.matrix[[ids[pair.b][0] for pair in known]])
+            ratings = np.array([pair.rating for pair in known])
+            score = spearman(np.vecdot(a_units, b_units), ratings)
         return {"score": score, "answered": len(known), "total": len(self.pairs)}
 
 
-def _labels_rows(rows: list[list[str]]) -> bool:
-    """Whether the first column is no word: it counts up, or a word stands where a rating would."""
-    ids = [int(digits) for row in rows if row and (digits := re.sub(r"\D", "", row[0])[:18])]
-    if len(ids) < len(rows):
-        return False
-    words = sum(parse_number("".join(row[2:3])) is None for row in rows)
-    counted = all(row[0].isdecimal() for row in rows)
-    return (counted and 2 * words > len(rows)) or ids in (
-        [*range(len(ids))],
-        [*range(1, len(ids) + 1)],
+def has_rating(cells: list[str]) -> bool:
+    """Whether a number follows the first two cells."""
+    return any(parse_number(cell) is not None for cell in cells[2:])
+
+
+def _first_data_row(file: str, rows: Rows) -> int:
+    """The index of the first rated row of the usual width. Above it are titles, or faults."""
+    rated = [cells for _, cells in rows if has_rating(cells)]
+    # Of two widths that are as usual, the later wins, because titles come first.
+    width = mode(len(cells) for cells in reversed(rated))
+    start = next(
+        index for index, (_, cells) in enumerate(rows) if len(cells) == width and has_rating(cells)
     )
+    for line, cells in rows[:start]:
+        lacks_rating = len(cells) == 2 and " " not in "".join(cells)
+        has_faulty_rating = len(cells) >= width and all(map(_FAULTY_RATING.fullmatch, cells[2:]))
+        if lacks_rating or has_faulty_rating:
+            raise InputError(f"{file}, line {line}: neither a header nor two words and a score")
+    return start
 
 
-def _rating_column(cells: list[str], start: int) -> int | None:
-    return next((i for i in range(start, len(cells)) if parse_number(cells[i]) is not None), None)
+def _word_column(table: list[list[str]]) -> int:
+    """The column of the first word, past empty columns and one that labels the rows."""
+    first_row = table[0]
+    column = next(index for index, cell in enumerate(first_row) if cell)
+    has_spare_column = len(first_row) - column > 3
+    if has_spare_column and _labels_rows([cells[column:] for cells in table]):
+        return column + 1
+    return column
+
+
+def _labels_rows(table: list[list[str]]) -> bool:
+    """Whether the first column is no word: it counts up, or a word stands where a rating would."""
+    labels = []
+    for cells in table:
+        digits = re.sub(r"\D", "", cells[0]) if cells else ""
+        if not digits:
+            return False
+        labels.append(int(digits[:18]))  # int() refuses thousands of digits.
+    if labels in (list(range(len(table))), list(range(1, len(table) + 1))):
+        return True
+    unrated = [cells for cells in table if len(cells) < 3 or parse_number(cells[2]) is None]
+    return all(cells[0].isdecimal() for cells in table) and len(unrated) > len(table) / 2
+
+
+def _rating_column(header: list[str], cells: list[str], start: int) -> int | None:
+    """Of the numbers from column `start` on, the one that the header names, or else the first."""
+    numeric = [i for i in range(start, len(cells)) if parse_number(cells[i]) is not None]
+    if len(header) == len(cells):
+        for column in numeric:
+            if _RATING_NAME.search(header[column]):
+                return column
+    return numeric[0] if numeric else None
 
 
 def spearman(x: Floats, y: Floats) -> float | None:
@@ -91,5 +131,7 @@ def spearman(x: Floats, y: Floats) -> float | None:
 
 def _ranks(x: Floats) -> Floats:
     """Equal values share the mean of their ranks."""
-    _, which, counts = np.unique(x, return_inverse=True, return_counts=True)
-    return np.asarray(counts.cumsum() - (counts - 1) / 2)[which]
+    _, value_index, counts = np.unique(x, return_inverse=True, return_counts=True)
+    last_ranks = counts.cumsum()
+    mean_ranks = last_ranks - (counts - 1) / 2
+    return np.asarray(mean_ranks[value_index])
