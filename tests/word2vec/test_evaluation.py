@@ -1,7 +1,9 @@
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from nplayers import InputError
@@ -104,23 +106,72 @@ def test_words_that_look_like_numbers_or_comments():
     vectors = WordVectors(["101", "205", "7", "#a", "#b"], [[1, 0], [1, 1], [0, 1], [1, 2], [2, 1]])
     result = score(vectors, ",word1,word2,score\n0,101,205,9\n1,101,7,1\n")
     assert (result["answered"], result["score"]) == (2, pytest.approx(1))
-    assert score(vectors, "# a comment\n#a #b 3\n101 7 1\n")["answered"] == 2
+    result = score(vectors, "# a comment\n#a #b 1\n101 7 3\n")
+    assert (result["answered"], result["score"]) == (2, pytest.approx(-1))
     assert score(vectors, "a b c d\n" * 9 + "one 1 two 2\n")["kind"] == "analogies"
 
 
-def test_coverage_stands_beside_the_score(cli, vectors):
-    vectors.save("v.bin")
-    for name, text in (("p", PAIRS), ("a", ANALOGIES), ("none", "x y 1\ny z 2\n")):
-        Path(name).write_text(text)
+def test_tests_ignore_case_and_how_a_word_is_typed():
+    vectors = WordVectors(["a", "café", "don't"], [[1, 0], [1, 1], [0, 1]])
+    result = score(vectors, "A CAFE\u0301 9\na Don’t 1\n")
+    assert (result["answered"], result["score"]) == (2, pytest.approx(1))
+
+
+def test_coverage_stands_beside_the_score(cli):
+    words = ["man", "king", "woman", "queen", "apple"]
+    WordVectors(words, [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [-1, -1, 0]]).save("v.bin")
+    # The cosines rank 4, 3, 2, 1 and the ratings 3, 4, 2, 1: Spearman's is 1 - 6 * 2 / 60.
+    Path("p").write_text("man king 7\nking queen 9\nman woman 5\nman apple 1\nman pear 2\n")
+    Path("a").write_text(
+        ": royal\nman king woman queen\n: gram1\nman king woman apple\nman king woman pear\n"
+    )
+    Path("none").write_text("x y 1\ny z 2\n")
     out = cli("evaluate", "v.bin", "p", "a", "none").out
-    for expected in ("4 of 5 (80% covered)", "syntactic", "1 of 2", "none   on 0 of 2"):
-        assert expected in out
-    results = json.loads(cli("evaluate", "v.bin", "p", "a", "none", "--json").out)
-    assert [(x["file"], x["answered"], x["total"]) for x in results] == [
-        ("p", 4, 5),
-        ("a", 2, 3),
-        ("none", 0, 2),
+    assert [" ".join(line.split()) for line in out.splitlines()] == [
+        "p: word pairs",
+        "Spearman 0.800 on 4 of 5 (80% covered)",
+        "a: analogies",
+        "royal 100.0% on 1 of 1 (100% covered)",
+        "gram1 0.0% on 1 of 2 (50% covered)",
+        "semantic 100.0% on 1 of 1 (100% covered)",
+        "syntactic 0.0% on 1 of 2 (50% covered)",
+        "total 50.0% on 2 of 3 (67% covered)",
+        "none: word pairs",
+        "Spearman none on 0 of 2 (0% covered)",
     ]
+    results = json.loads(cli("evaluate", "v.bin", "p", "a", "none", "--json").out)
+    assert [(x["file"], x["score"], x["answered"], x["total"]) for x in results] == [
+        ("p", pytest.approx(0.8), 4, 5),
+        ("a", 0.5, 2, 3),
+        ("none", None, 0, 2),
+    ]
+
+
+def test_a_tests_encoding_is_named_as_the_caller_knows_it(cli, vectors):
+    vectors.save("v.bin")
+    Path("test").write_bytes((PAIRS + "café\tw1\t3\n").encode("latin-1"))
+    with pytest.raises(InputError, match="line 6: .* `encoding`"):
+        evaluate(vectors, "test")
+    assert " --test-encoding" in cli.refuses("evaluate", "v.bin", "test")
+    out = cli("evaluate", "v.bin", "test", "--test-encoding", "latin-1", "--json").out
+    assert json.loads(out) == [evaluate(vectors, "test", encoding="latin-1")]
+
+
+@pytest.mark.parametrize(("keep_the", "correct"), [(1.0, 0), (0.1, 1)])
+def test_a_prediction_counts_each_word_by_its_chance_of_being_kept(keep_the, correct):
+    Path("questions.csv").write_text("1,the ___ purrs,cat,dog\n")
+    Path("answers.csv").write_text("1,a\n")
+    # "cat" predicts "purrs" better than "dog" does, but "the" far worse.
+    log_p = np.log([[0.25] * 4, [0.25] * 4, [0.01, 0.6, 0.2, 0.19], [0.7, 0.1, 0.1, 0.1]])
+    run = SimpleNamespace(
+        vectors=WordVectors(["the", "purrs", "cat", "dog"], np.eye(4)),
+        keep=np.array([keep_the, 1, 1, 1]),
+        log_probabilities=lambda word_ids: log_p[word_ids],
+        W_in=np.eye(4),
+        model=SimpleNamespace(loss=SimpleNamespace(log_probabilities=lambda h: h @ log_p)),
+    )
+    result = evaluate(run, "questions.csv")
+    assert (result["correct"], result["answered"]) == (correct, 1)
 
 
 def test_sentence_completion(run_folder, cli):
@@ -137,4 +188,6 @@ def test_sentence_completion(run_folder, cli):
     for subject, rule in ((run, "prediction"), (run.vectors, "cosine")):
         result = evaluate(subject, "questions.csv")
         assert [result[key] for key in ("correct", "answered", "total", "rule")] == [2, 3, 4, rule]
-    assert "by prediction" in cli("evaluate", run_folder, "questions.csv").out
+    out = cli("evaluate", run_folder, "questions.csv").out
+    expected = "questions.csv: sentence completion by prediction total 66.7% on 3 of 4"
+    assert " ".join(out.split()) == expected + " (75% covered)"

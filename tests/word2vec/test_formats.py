@@ -99,6 +99,23 @@ def test_text_is_exact_around_powers_of_ten():
     assert_same(WordVectors.load("v.txt"), list("abcd"), matrix)
 
 
+@pytest.mark.parametrize(
+    ("format", "decimals", "expected"),
+    [
+        ("binary", None, b"1 2\ncat \xcd\xcc\xcc\x3d\x00\x00\x80\xbf\n"),
+        ("text", None, b"1 2\ncat 1.00000001e-01 -1.00000000e+00\n"),
+        ("glove", 2, b"cat 0.10 -1.00\n"),
+        ("matrix", 1, b"0.1 -1.0\n"),
+    ],
+)
+def test_the_bytes_of_each_format(format, decimals, expected):
+    vectors = WordVectors(["cat"], [[0.1, -1]])
+    vectors.save("v", format, decimals)
+    vectors.save("v.gz", format, decimals)
+    assert Path("v").read_bytes() == expected
+    assert gzip.decompress(Path("v.gz").read_bytes()) == expected
+
+
 @pytest.mark.parametrize("name", ["v.bin", "v.txt", "v.txt.gz"])
 def test_gensim_reads_ours_and_we_read_gensims(name, vectors):
     models = pytest.importorskip("gensim.models")
@@ -126,6 +143,7 @@ def test_a_matrix_needs_its_own_vocabulary(vectors):
         WordVectors.load("v")
     with pytest.raises(InputError, match="another folder"):
         WordVectors(WORDS, MATRIX).save("other.txt", "matrix")
+    assert_same(WordVectors.load("m.txt"), vectors.words, vectors.matrix)
 
 
 def test_a_repeated_word_keeps_its_first_vector():
@@ -152,6 +170,9 @@ def test_a_word_cut_inside_a_character():
         (TEXT[:-5], "record 3 of the 3 promised"),
         (TEXT.replace("4.0", "4.0 5.0"), "record 2"),
         (TEXT.replace("4.0", "nan"), "record 2"),
+        (TEXT.replace("4.0", "-inf"), "record 2: a value is not a finite number"),
+        ("cat nan nan\ndog nan nan\n", "record 1: a value is not a finite number"),
+        (TEXT.replace("4.0", "4,0"), "record 2 of the 3 promised: it does not end in 2 numbers"),
         (TEXT.replace("4.0", "1e99"), "record 2"),
         (TEXT.replace(".", ","), "record 1"),
         ("2 2\ncat 0.1 abc\ndog 0.3 0.4\n", "record 1"),
@@ -205,7 +226,11 @@ def test_loading_holds_the_matrix_only_once(rng):
 
 def test_convert(cli):
     load(TEXT)
-    assert cli("convert", "v", "a.bin.gz").status == cli("convert", "a.bin.gz", "b.vec").status == 0
-    assert_same(WordVectors.load("b.vec"))
-    assert ".bin, .txt or .vec" in cli.refuses("convert", "v", "v.npy")
+    assert cli("convert", "v", "a.bin.gz").status == 0
+    assert gzip.decompress(Path("a.bin.gz").read_bytes()) == binary()
+    assert cli("convert", "a.bin.gz", "b.vec").status == 0
+    assert "or give a --format: binary" in cli.refuses("convert", "v", "v.npy")
     assert "--overwrite" in cli.refuses("convert", "b.vec", "b.vec", "--limit", 1)
+    assert_same(WordVectors.load("b.vec"))
+    assert cli("convert", "b.vec", "b.vec", "--limit", 1, "--overwrite").status == 0
+    assert_same(WordVectors.load("b.vec"), WORDS[:1], MATRIX[:1])

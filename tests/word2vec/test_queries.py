@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from nplayers import InputError
 from word2vec import Run, UnknownWordError, WordVectors, train
 
 
@@ -38,7 +39,33 @@ def test_the_cosine_keeps_its_sign_and_a_zero_vector_gives_no_nan():
     vectors = WordVectors(list("abcde"), [[3, 4], [4, 3], [-3, 4], [0, 0], [-3e30, -4e30]])
     assert_same(vectors.most_similar("a"), [("b", 0.96), ("c", 0.28), ("d", 0), ("e", -1)])
     assert vectors.most_similar("d") == [(word, 0) for word in "abce"]
-    assert np.isfinite([x for _, x in vectors.analogy("d", "a", "b", method="mul")]).all()
+    # Each factor is (1 + cosine) / 2, which for the zero vector is 1/2.
+    [(word, score), _] = vectors.analogy("d", "a", "b", method="mul")
+    assert (word, score) == ("c", pytest.approx(0.64 * 0.5 / 0.5, rel=1e-4))
+
+
+@pytest.mark.parametrize("topn", [1, 2, 10, 5999, 7000])
+def test_a_ranking_is_the_start_of_a_stable_sort(topn, rng):
+    directions = np.float32([[1, 0], [4, 3], [3, 4], [0, 1], [-1, 0]])
+    kinds = rng.integers(len(directions), size=6000)
+    vectors = WordVectors([f"w{i}" for i in range(6000)], directions[kinds])
+    cosines = np.array([1, 0.8, 0.6, 0, -1])[kinds]
+    expected = [(f"w{i}", cosines[i]) for i in np.argsort(-cosines, kind="stable")[:topn]]
+    assert_same(vectors.most_similar(np.float32([2, 0]), topn=topn), expected)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"topn": 0}, "`topn` must be at least 1, not 0"),
+        ({"restrict": 0}, "`restrict` must be at least 1, not 0"),
+        ({"method": "sum"}, "`method` is add or mul, not 'sum'"),
+    ],
+)
+def test_a_bad_argument_is_named(vectors, options, message):
+    with pytest.raises(InputError) as error:
+        vectors.most_similar("w1", **options)
+    assert str(error.value) == message
 
 
 @pytest.mark.parametrize("writeable", [True, False])
@@ -64,7 +91,10 @@ def test_a_matrix_that_is_handed_over_is_not_copied():
 
 def test_inputs_are_left_out_unless_kept(vectors):
     assert vectors.analogy("w1", "w1", "w3", keep_inputs=True)[0][0] == "w3"
-    assert {"w1", "w3"}.isdisjoint(dict(vectors.analogy("w1", "w1", "w3", topn=999)))
+    everything = vectors.analogy("w1", "w1", "w3", topn=999, keep_inputs=True)
+    others = [(word, score) for word, score in everything if word not in ("w1", "w3")]
+    assert len(others) == 298
+    assert vectors.analogy("w1", "w1", "w3", topn=999) == others
     assert WordVectors(["a"], [[1]]).most_similar("a", topn=1) == []
 
 
@@ -85,30 +115,57 @@ def test_spellings():
     assert isinstance(error.value, UnknownWordError)
 
 
-def test_a_runs_tables_and_predictions(run_folder, lines):
+def test_a_runs_tables(run_folder):
     run = Run.load(run_folder)
-    assert_array_equal(
-        run.table("sum").matrix, run.table("input").matrix + run.table("output").matrix
-    )
-    assert sum(p for _, p in run.predict("cat", 99)) == pytest.approx(1, abs=1e-5)
-    assert train(lines, loss="hierarchical", epochs=1).table("output").matrix.shape == (18, 100)
+    assert_array_equal(run.table("input").matrix, run.W_in)
+    assert_array_equal(run.table("output").matrix, run.W_out)
+    assert_array_equal(run.table("sum").matrix, run.W_in + run.W_out)
+
+
+def test_a_prediction_is_the_softmax_of_the_scores(lines):
+    run = train(lines, loss="softmax", dim=8, epochs=2, sample=0)
+    odds = np.exp(run.W_out @ run.W_in[run.vocabulary.ids["cat"]])
+    expected = [(run.vocabulary.words[i], odds[i] / odds.sum()) for i in np.argsort(-odds)]
+    assert_same(run.predict("cat", 99), expected)
+
+
+def test_a_trees_output_table_has_a_row_for_each_word(lines):
+    run = train(lines, loss="hierarchical", epochs=1)
+    table = run.table("output")
+    assert table.words == run.vocabulary.words
+    assert_array_equal(table.matrix, run.model.loss.output_vectors())
 
 
 def test_query_commands(cli, run_folder, topics):
+    run = Run.load(run_folder)
+    vectors = WordVectors.load(run_folder)
+
     def answer(command, *arguments):
-        plain = cli(command, run_folder, *arguments)
-        assert plain.status == 0 and plain.out and not plain.err
         return json.loads(cli(command, run_folder, *arguments, "--json").out)
 
-    assert {x["word"] for x in answer("similar", "Cat", "--top", 5)} == set(topics[0][1:])
-    assert [x["query"] for x in answer("similar", "cat", "red", "--top", 1)] == ["cat", "red"]
-    assert answer("similar", "cat", "--table", "output")[0]["word"] in topics[0]
-    assert answer("similar", "dog", "--plus", "red", "--minus", "cat")[0]["word"] in topics[1]
-    assert answer("analogy", "cat", "dog", "red", "--method", "mul")[0]["word"] in topics[1]
-    assert answer("analogy", "cat", "dog", "one", "two", "red")[0]["word"] in topics[1]
-    assert answer("similarity", "cat", "cat")["score"] == pytest.approx(1)
+    def check(arguments, expected):
+        command, *rest = arguments.split()
+        assert_same([(row["word"], row["score"]) for row in answer(command, *rest)], expected)
+        plain = cli(command, run_folder, *rest)
+        assert (plain.status, plain.err) == (0, "")
+        assert plain.out == "".join(f"{word}\t{score:.4f}\n" for word, score in expected)
+
+    check("similar Cat --top 5", vectors.most_similar("cat", topn=5))
+    check("similar cat --table output", run.table("output").most_similar("cat"))
+    check("similar dog --plus red --minus cat", vectors.analogy("cat", "dog", "red"))
+    check("analogy cat dog red --method mul", vectors.analogy("cat", "dog", "red", method="mul"))
+    check("analogy cat dog one two red", vectors.relation([("cat", "dog"), ("one", "two")], "red"))
+    check("predict one", run.predict("one"))
+    assert {row["word"] for row in answer("similar", "cat", "--top", 5)} == set(topics[0][1:])
+    both = answer("similar", "cat", "red", "--top", 1)
+    assert [row["query"] for row in both] == ["cat", "red"]
+    nearest = vectors.most_similar("cat", topn=1) + vectors.most_similar("red", topn=1)
+    assert_same([(row["word"], row["score"]) for row in both], nearest)
+    cosine = vectors.similarity("cat", "red")
+    assert answer("similarity", "cat", "red") == {"words": ["cat", "red"], "score": cosine}
+    assert cli("similarity", run_folder, "cat", "red").out == f"{cosine:.4f}\n"
     assert answer("odd-one-out", "cat", "red", "dog") == {"word": "red"}
-    assert answer("predict", "one")[0]["word"] in topics[2]
+    assert cli("odd-one-out", run_folder, "cat", "red", "dog").out == "red\n"
     assert "'horse'" in cli.refuses("similar", run_folder, "hoarse")
     assert "A B C" in cli.refuses("analogy", run_folder, "cat", "dog")
     assert "--top" in cli.refuses("similar", run_folder, "cat", "--top", 0)
