@@ -6,6 +6,7 @@ import sys
 import zlib
 
 import numpy as np
+from _common import Setting, begin_or_resume, chosen, parser_for
 
 from nplayers import Adam, InputError, Trainer
 from word2vec import (
@@ -16,63 +17,75 @@ from word2vec import (
     create_contexts_target,
     preprocess,
 )
-from word2vec.cli.console import Args, Parser, guarded, note, show
-from word2vec.cli.options import add_folder_options, open_folder, positive, seed
+from word2vec.cli.console import Args, guarded, note, show
+from word2vec.cli.options import open_folder
 from word2vec.text.reading import read_text
 
-SETTINGS = {"window": 1, "hidden": 5, "batch": 3, "epochs": 1000}
-MOST_NUMBERS = 100_000_000  # in the one-hot arrays
+SETTINGS = [
+    Setting("window", 1, "context words on each side"),
+    Setting("hidden", 5, "numbers in a vector"),
+    Setting("batch", 3, "examples a step"),
+    Setting("epochs", 1000, "passes over the text"),
+]
+MOST_ONE_HOT_NUMBERS = 100_000_000  # 400 MB
 
 
-def parse() -> Args:
-    parser = Parser(description=__doc__)
+def parse_options() -> Args:
+    parser = parser_for(SETTINGS, __doc__)
     parser.add_argument(
         "text", nargs="?", default="You say goodbye and I say hello.", help="a sentence or a file"
     )
     parser.add_argument("--model", choices=("skip-gram", "cbow"), default="skip-gram")
-    parser.add_argument("--encoding", default="utf-8")
-    parser.add_argument("--seed", type=seed, default=1)
-    add_folder_options(parser)
-    for name, default in SETTINGS.items():
-        parser.add_argument(
-            f"--{name}", type=positive(int), default=default, help=f"default: {default}"
-        )
     return parser.parse_args()
 
 
+def names_a_file(text: str) -> bool:
+    """One word, or a name in .txt, counts even if it is missing: a mistyped path is no sentence."""
+    return os.path.isfile(text) or re.fullmatch(r"\S+|.*\.txt", text) is not None
+
+
 def main() -> None:
-    args = parse()
+    args = parse_options()
     folder = open_folder(args, "simple")
-    is_file = os.path.isfile(args.text) or re.fullmatch(r"\S+|.*\.txt", args.text)
-    corpus, word_to_id, id_to_word = preprocess(
-        read_text(args.text, args.encoding) if is_file else args.text
-    )
-    V = len(word_to_id)
-    if len(corpus) * (2 * args.window + 1) * V > MOST_NUMBERS:
+
+    # Data
+    text = read_text(args.text, args.encoding) if names_a_file(args.text) else args.text
+    corpus, word_to_id, _ = preprocess(text)
+    words = list(word_to_id)
+    vocab_size = len(words)
+    if len(corpus) * (2 * args.window + 1) * vocab_size > MOST_ONE_HOT_NUMBERS:
         raise InputError(
             f"{len(corpus):,} words are too many for one-hot vectors: use word2vec train"
         )
     contexts, target = create_contexts_target(corpus, args.window)
-    contexts, target = convert_one_hot(contexts, V), convert_one_hot(target, V)
+    contexts = convert_one_hot(contexts, vocab_size)
+    target = convert_one_hot(target, vocab_size)
 
+    # Model
     rng = np.random.default_rng(args.seed)
-    model = (SimpleCBOW if args.model == "cbow" else SimpleSkipGram)(V, args.hidden, rng)
-    trainer = Trainer(model, Adam(), rng=rng)
-    settings = {name: getattr(args, name) for name in (*SETTINGS, "model", "seed")}
-    words = list(id_to_word.values())
-    about = {
-        "corpus": zlib.crc32(" ".join(words).encode() + corpus.tobytes()),
-        "words": words,
-        "settings": settings,
-    }
-    folder.begin(trainer, about, (contexts[: args.batch], target[: args.batch]))
-    trainer.fit(contexts, target, args.epochs - trainer.position.epoch, args.batch)
+    model_class = SimpleCBOW if args.model == "cbow" else SimpleSkipGram
+    model = model_class(vocab_size, args.hidden, rng)
 
+    # Training
+    trainer = Trainer(model, Adam(), rng=rng)
+    epochs_left = begin_or_resume(
+        folder,
+        trainer,
+        words=words,
+        fingerprint=zlib.crc32(" ".join(words).encode() + corpus.tobytes()),
+        settings=chosen(SETTINGS, args, model=args.model),
+        example=(contexts[: args.batch], target[: args.batch]),
+    )
+    trainer.fit(contexts, target, epochs_left, args.batch)
+
+    # Results: the vectors, and the plot of the loss
     folder.finish(trainer, WordVectors(words, model.word_vecs))
-    for word_id, word in id_to_word.items():
-        show(word, *(f"{x:.3f}" for x in model.word_vecs[word_id]))
-    first, last = trainer.history[0]["loss"], trainer.history[-1]["running"]
-    note(f"the loss fell from {first:.3f} to {last:.3f}; results are in {folder.path}")
+    for word, vector in zip(words, model.word_vecs, strict=True):
+        numbers = [f"{number:.3f}" for number in vector]
+        show(word, *numbers)
+    first_loss = trainer.history[0]["loss"]
+    last_loss = trainer.history[-1]["running"]
+    note(f"the loss fell from {first_loss:.3f} to {last_loss:.3f}; results are in {folder.path}")
 
 
 if __name__ == "__main__":

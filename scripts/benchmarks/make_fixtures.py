@@ -1,4 +1,9 @@
-"""Record a few steps of TensorFlow and PyTorch in tests/fixtures, so that tests need neither."""
+"""Record a few steps of TensorFlow and PyTorch in tests/fixtures, so that tests need neither.
+
+    python scripts/benchmarks/make_fixtures.py
+
+Needs `pip install tensorflow-cpu torch`.
+"""
 
 import sys
 from pathlib import Path
@@ -6,49 +11,71 @@ from typing import Any
 
 import numpy as np
 
+from nplayers.contract import Floats, Ids
+
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
 
-from train_ted_cbow import make_model
+import train_ted_cbow
 
-from benchmarks._peers import pytorch_ted, tensorflow_text8
+from benchmarks._peers import PyTorchTed, TensorFlowText8
 
-FOLDER, STEPS, V, H = Path(__file__).resolve().parents[2] / "tests" / "fixtures", 6, 30, 8
+FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
+STEPS = 6
+BATCH = 16
+VOCAB_SIZE = 30
+DIM = 8
 
 
-def save(name: str, before: Any, after: Any, **arrays: Any) -> None:
-    for i, pair in enumerate(zip(before, after, strict=True)):
-        arrays[f"before_{i}"], arrays[f"after_{i}"] = pair
+def random_ids(rng: np.random.Generator, *shape: int) -> Ids:
+    """Small ids come up often, so that batches hold repeats and accidental hits."""
+    return rng.zipf(1.4, shape) % VOCAB_SIZE
+
+
+def save(name: str, before: list[Floats], after: list[Floats], **arrays: Any) -> None:
+    for i in range(len(before)):
+        arrays[f"before_{i}"] = before[i]
+        arrays[f"after_{i}"] = after[i]
     np.savez_compressed(FOLDER / name, **arrays)
+
+
+def record_tensorflow(name: str, is_cbow: bool, rng: np.random.Generator) -> None:
+    context_words = 2 if is_cbow else 1
+    contexts = random_ids(rng, STEPS, BATCH, context_words)
+    target = random_ids(rng, STEPS, BATCH)
+    shapes = [(VOCAB_SIZE, DIM), (VOCAB_SIZE, DIM), (VOCAB_SIZE,)]  # W_in, W_out and b_out
+    before = [rng.uniform(-1, 1, shape).astype(np.float32) for shape in shapes]
+
+    peer = TensorFlowText8(before, is_cbow, candidates=8, lr=1.0)
+    steps = [peer.step_with_draw(contexts[i], target[i]) for i in range(STEPS)]
+    save(
+        name,
+        before,
+        peer.weights(),
+        contexts=contexts,
+        target=target,
+        losses=[step.loss for step in steps],
+        candidates=[step.candidates for step in steps],
+        expected_counts=[step.expected_counts for step in steps],
+    )
+
+
+def record_pytorch(name: str, rng: np.random.Generator) -> None:
+    args = train_ted_cbow.parse_options(["--dim", str(DIM), "--hidden", "12"])
+    contexts = random_ids(rng, STEPS, 1, 2 * args.window)
+    target = rng.integers(VOCAB_SIZE, size=(STEPS, 1))
+    before = train_ted_cbow.make_model(args, VOCAB_SIZE, rng).params
+
+    peer = PyTorchTed(before, args.lr)
+    losses = [peer.step(contexts[i], target[i]) for i in range(STEPS)]
+    save(name, before, peer.weights(), contexts=contexts, target=target, losses=losses)
 
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     rng = np.random.default_rng(0)
-    for name, C in (("cbow", 2), ("skip_gram", 1)):
-        # Small ids come up often, so batches hold repeats and accidental hits.
-        contexts, target = (rng.zipf(1.4, shape) % V for shape in ((STEPS, 16, C), (STEPS, 16)))
-        before = [rng.uniform(-1, 1, shape).astype(np.float32) for shape in ((V, H), (V, H), V)]
-        step, weights = tensorflow_text8(before[0], before[1], before[2], name == "cbow", 8)
-        losses, draws = zip(
-            *(step(x, t, True) for x, t in zip(contexts, target, strict=True)), strict=True
-        )
-        candidates, _, expected = zip(*draws, strict=True)
-        drawn = {"candidates": candidates, "expected_counts": expected}
-        save(
-            f"tensorflow_{name}",
-            before,
-            weights(),
-            contexts=contexts,
-            target=target,
-            losses=losses,
-            **drawn,
-        )
-
-    contexts, target = rng.zipf(1.4, (STEPS, 1, 8)) % V, rng.integers(V, size=(STEPS, 1))
-    before = make_model(V, 8, H, 12, rng).params
-    step, weights = pytorch_ted(before)
-    losses = tuple(map(step, contexts, target))
-    save("pytorch_ted", before, weights(), contexts=contexts, target=target, losses=losses)
+    record_tensorflow("tensorflow_cbow", is_cbow=True, rng=rng)
+    record_tensorflow("tensorflow_skip_gram", is_cbow=False, rng=rng)
+    record_pytorch("pytorch_ted", rng)
 
 
 if __name__ == "__main__":

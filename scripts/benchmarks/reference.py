@@ -1,79 +1,141 @@
-"""Time the text8 experiments beside TensorFlow and the TED model's step beside PyTorch.
+"""Time the text8 scripts beside TensorFlow, and the TED script beside PyTorch.
 
-Needs `pip install tensorflow-cpu torch`. Only the training loops are timed. Ours include
-making the batches and drawing candidates; TensorFlow's batches are made beforehand.
+    python scripts/benchmarks/reference.py CORPUS --steps 20000
+
+Needs `pip install tensorflow-cpu torch`. Options that are not listed here, such as --dim, go to
+the text8 scripts. Only the training loops are timed, from their second step. Ours include
+making the batches and drawing candidates; the frameworks' batches are made beforehand.
 """
 
+import argparse
 import sys
 import time
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
-from nplayers import SGD, Adagrad, Trainer
-from nplayers.team import one_blas_thread
-from word2vec import CBOW, SkipGram, create_contexts_target, read_corpus
-from word2vec.cli.console import Args
-from word2vec.text.reading import read_text
+from nplayers import Callback, Trainer
+from nplayers.contract import Ids
+from word2vec import CBOW
+from word2vec.cli.console import Args, Parser, guarded
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
 
-import _text8
 import train_cbow
 import train_skip_gram
-from train_ted_cbow import clean, make_model
+import train_ted_cbow
 
-from benchmarks._peers import pytorch_ted, tensorflow_text8
+from benchmarks._peers import PyTorchTed, TensorFlowText8
+
+STEPS_A_TURN = 500
+MOST_TED_STEPS = 2000
 
 
-def text8(args: Args) -> None:
-    corpus = _text8.read_text(args)
-    for kind, examples in ((CBOW, train_cbow.examples), (SkipGram, train_skip_gram.examples)):
-        W_in, loss, sampler = _text8.make_layers(args, len(corpus.vocabulary))
-        step, _ = tensorflow_text8(W_in, loss.params[0], loss.params[1], kind is CBOW)
-        stream = islice(_text8.batches(args, corpus.ids, examples, sampler, 0), args.steps)
-        ready = [batch.inputs[:2] for batch in stream]
-        start = time.perf_counter()
-        losses = [step(*batch) for batch in ready]
-        theirs = time.perf_counter() - start
+class TakeTurns(Callback):
+    """Stops the Trainer every so often, and lets a framework catch up on the same batches.
 
-        trainer = Trainer(kind(W_in, loss), Adagrad(args.lr, initial=0.1))
-        stream = islice(_text8.batches(args, corpus.ids, examples, sampler, 0), args.steps)
-        with one_blas_thread():
-            trainer.fit_stream(stream, eval_interval=10_000)
-        ours = trainer.position.seconds
-        print(
-            f"{kind.__name__}, {len(ready):,} steps: {ours:.1f} s, "
-            f"TensorFlow {theirs:.1f} s, {theirs / ours:.2f}x"
-        )
-        for row in trainer.history[1:]:
-            mean = np.mean(losses[: int(row["step"])], dtype=np.float64)
+    A machine's speed drifts, and short turns let both sides feel the drift alike.
+    """
+
+    def __init__(self, step: Callable[[Ids, Ids], float], batches: list[tuple[Ids, Ids]]) -> None:
+        self.their_step = step
+        self.batches = batches
+        self.their_losses: list[float] = []
+        self.our_seconds = 0.0
+        self.their_seconds = 0.0
+
+    def on_step(self, trainer: Trainer) -> None:
+        steps_done = trainer.position.step
+        if steps_done == 1:
+            self._catch_up(steps_done)  # This is not timed, as a framework compiles its graph.
+            self.our_turn_began = time.perf_counter()
+        elif steps_done % STEPS_A_TURN == 0 or steps_done == len(self.batches):
+            their_turn_began = time.perf_counter()
+            self.our_seconds += their_turn_began - self.our_turn_began
+            self._catch_up(steps_done)
+            self.our_turn_began = time.perf_counter()
+            self.their_seconds += self.our_turn_began - their_turn_began
+
+    def _catch_up(self, steps_done: int) -> None:
+        for contexts, target in self.batches[len(self.their_losses) : steps_done]:
+            self.their_losses.append(self.their_step(contexts, target))
+
+
+def time_text8(script: ModuleType, arguments: list[str], steps: int | None) -> None:
+    args = script.parse_options(arguments)
+    corpus = script.read_data(args)
+    model, sampler = script.make_model(args, len(corpus.vocabulary))
+
+    their_batches = []
+    for batch in islice(script.make_batches(args, corpus.ids, sampler, epoch=0), steps):
+        contexts, target, _ = batch.inputs  # TensorFlow draws its own candidates.
+        their_batches.append((contexts, target))
+    # `params` lists a weight again for each layer that shares it.
+    params = list({id(param): param for param in model.params}.values())
+    peer = TensorFlowText8(params, isinstance(model, CBOW), sampler.size, args.lr)
+    turns = TakeTurns(peer.step, their_batches)
+
+    trainer = script.make_trainer(args, model)
+    trainer.callbacks.append(turns)
+    our_batches = islice(script.make_batches(args, corpus.ids, sampler, epoch=0), steps)
+    trainer.fit_stream(our_batches, eval_interval=100)
+
+    ours = turns.our_seconds
+    theirs = turns.their_seconds
+    print(
+        f"{type(model).__name__}, {len(their_batches):,} steps: {ours:.2f} s, "
+        f"TensorFlow {theirs:.2f} s, {theirs / ours:.2f}x"
+    )
+    for row in trainer.history:
+        step = int(row["step"])
+        if step % 10_000 == 0 or step == len(their_batches):
+            their_loss = np.mean(turns.their_losses[:step], dtype=np.float64)
             print(
-                f"  running loss at {row['step']:>7,}: {row['running']:.3f}, TensorFlow {mean:.3f}"
+                f"  running loss at {step:>7,}: {row['running']:.3f}, TensorFlow {their_loss:.3f}"
             )
 
 
-def ted(args: Args) -> None:
-    corpus = read_corpus([clean(read_text(args.corpus)[:1_000_000], 10_000)], min_count=1)
-    contexts, target = (x[:2000] for x in create_contexts_target(corpus.ids[corpus.ids >= 0], 4))
-    model = make_model(len(corpus.vocabulary), 8, 300, 512, np.random.default_rng(1))
-    step, _ = pytorch_ted(model.params)
-    trainer = Trainer(model, SGD(0.01))
-    with one_blas_thread():
-        trainer.fit(contexts, target, 1, batch_size=1, shuffle=False)
-    start = time.perf_counter()
-    for i in range(len(target)):
-        step(contexts[i : i + 1], target[i : i + 1])
-    ours, theirs = (
-        1000 * s / len(target) for s in (trainer.position.seconds, time.perf_counter() - start)
-    )
+def time_ted(arguments: list[str], steps: int) -> None:
+    args = train_ted_cbow.parse_options(arguments)
+    corpus, contexts, target = train_ted_cbow.read_data(args)
+    steps = min(steps, len(target))
+    rng = np.random.default_rng(args.seed)
+    model = train_ted_cbow.make_model(args, len(corpus.vocabulary), rng)
+
+    their_batches = [(contexts[i : i + 1], target[i : i + 1]) for i in range(steps)]
+    turns = TakeTurns(PyTorchTed(model.params, args.lr).step, their_batches)
+
+    trainer = train_ted_cbow.make_trainer(args, model, rng)
+    trainer.callbacks.append(turns)
+    trainer.fit(contexts[:steps], target[:steps], max_epoch=1, batch_size=1, shuffle=False)
+
+    ours = 1000 * turns.our_seconds / (steps - 1)
+    theirs = 1000 * turns.their_seconds / (steps - 1)
     print(f"TED model: {ours:.2f} ms a step, PyTorch {theirs:.2f} ms, {theirs / ours:.2f}x")
 
 
+def parse_options() -> tuple[Args, list[str]]:
+    """This benchmark's own options, and the rest."""
+    parser = Parser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("--encoding", default="utf-8")
+    parser.add_argument("--steps", type=int, help="stop each run early (default: an epoch)")
+    args, text8_options = parser.parse_known_args()
+    if args.steps is not None and args.steps < 2:
+        parser.error("--steps must be at least 2, because the first is not timed")
+    return args, text8_options
+
+
+def main() -> None:
+    args, text8_options = parse_options()
+    reading = [args.corpus, "--encoding", args.encoding]
+    time_ted(reading, min(args.steps or MOST_TED_STEPS, MOST_TED_STEPS))
+    for script in (train_cbow, train_skip_gram):
+        time_text8(script, reading + text8_options, args.steps)
+
+
 if __name__ == "__main__":
-    parser = _text8.make_parser(__doc__)
-    parser.add_argument("--steps", type=int, help="stop the text8 runs early (default: an epoch)")
-    arguments = parser.parse_args()
-    ted(arguments)
-    text8(arguments)
+    sys.exit(guarded(main))
