@@ -1,5 +1,7 @@
 """Time the parts: reading, workers, a large vocabulary, the matmul rate and the pictures.
 
+    python scripts/benchmarks/parts.py CORPUS VECTORS
+
 Needs `pip install ".[peers]"`.
 """
 
@@ -7,17 +9,17 @@ import argparse
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import median
 
 import numpy as np
 from gensim.models import Word2Vec
 from sklearn.manifold import TSNE, trustworthiness
 
 from nplayers.tools.projection import tsne
-from word2vec import WordVectors, read_corpus
+from word2vec import Corpus, WordVectors, read_corpus
 from word2vec.plots import plot_loss, save_figure
 from word2vec.training.settings import TUNINGS
 from word2vec.vectors.word_vectors import unit_length
@@ -27,61 +29,99 @@ sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from s
 from benchmarks import _gensim
 from benchmarks._steps import seconds_a_word, zipf_corpus
 
-
-def timed(job: Callable[[], Any], tries: int = 3) -> tuple[float, Any]:
-    """The median time, and the result."""
-    seconds = []
-    for _ in range(tries):
-        start = time.perf_counter()
-        result = job()
-        seconds.append(time.perf_counter() - start)
-    return float(np.median(seconds)), result
+DIM = 100  # the default of `word2vec train`, as is the window
+WINDOW = 5
 
 
-def main(args: argparse.Namespace, folder: str) -> None:
-    _gensim.prepare(args.corpus, f"{folder}/text.txt", "utf-8", "")
-    ours, corpus = timed(partial(read_corpus, args.corpus))
-    theirs, _ = timed(lambda: Word2Vec().build_vocab(corpus_file=f"{folder}/text.txt"))
+def median_seconds(job: Callable[[], object], tries: int = 3) -> float:
+    return median(timeit.repeat(job, number=1, repeat=tries))
+
+
+def time_reading(path: str, scratch: Path) -> None:
+    tokenized = str(scratch / "text.txt")
+    _gensim.prepare(path, tokenized, encoding="utf-8", join="")
+    ours = median_seconds(lambda: read_corpus(path))
+    theirs = median_seconds(lambda: Word2Vec().build_vocab(corpus_file=tokenized))
     print(
         f"count and encode: {ours:.2f} s, gensim's vocabulary {theirs:.2f} s, {theirs / ours:.2f}x"
     )
 
-    one, two = np.median(
-        [[seconds_a_word(corpus, workers=n) for n in (1, 2)] for _ in range(3)], axis=0
-    )
-    print(f"a word: {one * 1e6:.2f} µs alone, {two * 1e6:.2f} with two workers, {one / two:.2f}x")
 
-    square = np.ones((2048, 2048), np.float32)
-    peak = 2 * 2048**3 / timed(lambda: square @ square, 9)[0]
-    tuning = TUNINGS["skip-gram", "sampled-softmax"]
-    rate = 3 * 2 * 100 * (tuning.centres + 10 + tuning.candidates) / two  # three products a step
+def time_workers(corpus: Corpus) -> float:
+    """Returns the seconds for each word with two workers."""
+    tries_alone = []
+    tries_with_two = []
+    for _ in range(3):  # They take turns, because a machine's speed drifts.
+        tries_alone.append(seconds_a_word(corpus, workers=1))
+        tries_with_two.append(seconds_a_word(corpus, workers=2))
+    alone = median(tries_alone)
+    with_two = median(tries_with_two)
     print(
-        f"products: {rate / 1e9:.0f} GFLOP/s of the machine's {peak / 1e9:.0f}, {rate / peak:.0%}"
+        f"a word: {alone * 1e6:.2f} µs alone, {with_two * 1e6:.2f} with two workers, "
+        f"{alone / with_two:.2f}x"
+    )
+    return with_two
+
+
+def time_products(seconds_for_a_word: float) -> None:
+    """How near training comes to the machine's rate on one large matrix product."""
+    side = 2048
+    square = np.ones((side, side), np.float32)
+    peak_rate = 2 * side**3 / median_seconds(lambda: square @ square, tries=9)
+
+    tuning = TUNINGS["skip-gram", "sampled-softmax"]
+    scores_a_word = tuning.centres + 2 * WINDOW + tuning.candidates
+    # A score is in three products, one forward and two backward, each multiplying and adding.
+    operations_a_word = scores_a_word * 3 * 2 * DIM
+    rate = operations_a_word / seconds_for_a_word
+    print(
+        f"products: {rate / 1e9:.0f} GFLOP/s of the machine's {peak_rate / 1e9:.0f}, "
+        f"{rate / peak_rate:.0%}"
     )
 
-    small, large = (
-        seconds_a_word(zipf_corpus(V, 10_000_000), sample=2e-5) for V in (70_000, 1_000_000)
-    )
+
+def time_large_vocabulary() -> None:
+    small = seconds_a_word(zipf_corpus(70_000, length=10_000_000), sample=2e-5)
+    large = seconds_a_word(zipf_corpus(1_000_000, length=10_000_000), sample=2e-5)
     print(f"a step at 1,000,000 words costs {large / small:.2f}x one at 70,000")
 
+
+def time_loss_plot(scratch: Path) -> None:
     steps = np.arange(1, 1_000_001)
-    rows = np.column_stack(
-        [steps, steps * 0 + 1, *np.random.default_rng(0).random((4, len(steps)))]
-    )
+    epochs = np.ones_like(steps)
+    other_columns = np.random.default_rng(0).random((4, len(steps)))
+    rows = np.column_stack([steps, epochs, *other_columns])
     header = "step,epoch,loss,running,progress,seconds"
-    np.savetxt(f"{folder}/loss.csv", rows, "%.8g", ",", header=header, comments="")
-    seconds, _ = timed(lambda: save_figure(plot_loss(folder), f"{folder}/loss.png"))
+    np.savetxt(scratch / "loss.csv", rows, fmt="%.8g", delimiter=",", header=header, comments="")
+    seconds = median_seconds(lambda: save_figure(plot_loss(scratch), scratch / "loss.png"))
     print(f"read and plot a million rows of loss: {seconds:.2f} s")
 
-    x = unit_length(WordVectors.load(args.vectors).matrix[200:700])
+
+def time_tsne(vectors: WordVectors) -> None:
+    points = unit_length(vectors.matrix[200:700])
     for name, project in (("ours", tsne), ("scikit-learn", TSNE(random_state=0).fit_transform)):
-        seconds, y = timed(partial(project, x), 1)
-        print(f"500-word t-SNE, {name}: {seconds:.2f} s, trust {trustworthiness(x, y):.3f}")
+        start = time.perf_counter()
+        projected = project(points)
+        seconds = time.perf_counter() - start
+        trust = trustworthiness(points, projected)
+        print(f"500-word t-SNE, {name}: {seconds:.2f} s, trust {trust:.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("corpus")
+    parser.add_argument("vectors", help="for t-SNE")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        time_reading(args.corpus, Path(scratch))
+        seconds_with_two = time_workers(read_corpus(args.corpus))
+        time_products(seconds_with_two)
+        time_large_vocabulary()
+        time_loss_plot(Path(scratch))
+        time_tsne(WordVectors.load(args.vectors))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("vectors", help="for t-SNE")
-    with tempfile.TemporaryDirectory() as scratch:
-        main(parser.parse_args(), scratch)
+    main()
