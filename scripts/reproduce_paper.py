@@ -5,17 +5,17 @@ Each prints a Markdown table. docs/paper.md sets the results beside the publishe
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
-from typing import Any
 
 import numpy as np
 from benchmarks._steps import seconds_a_word, zipf_corpus
 from numpy.lib.stride_tricks import sliding_window_view
 
-from nplayers import Adagrad, Batch, LinearFall, Trainer
+from nplayers import Adagrad, Batch, InputError, LinearFall, Trainer
 from word2vec import (
+    Corpus,
     HiddenLayerCBOW,
     Run,
     Settings,
@@ -27,6 +27,7 @@ from word2vec import (
 )
 from word2vec.cli.console import Args, Parser, guarded
 from word2vec.evaluation import SentenceCompletion, load_test
+from word2vec.text.corpus import BREAK
 from word2vec.training.settings import LOSSES
 
 RELATIONS = [  # Table 8: an example pair, and three words to ask about
@@ -43,57 +44,82 @@ RELATIONS = [  # Table 8: an example pair, and three words to ask about
 ]
 
 
-def row(*cells: Any, header: bool = False) -> None:
-    print("\n" * header + "| " + " | ".join(map(str, cells)) + " |", flush=True)
-    if header:
-        print("|---" * len(cells) + "|")
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(str(cell) for cell in cells) + " |", flush=True)
 
 
-def percent(result: dict[str, Any]) -> str:
-    return "none" if result["score"] is None else f"{100 * result['score']:.1f}"
+def print_header(*titles: str) -> None:
+    print()  # Markdown needs a blank line before a table.
+    print_row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def percent(fraction: float | None) -> str:
+    """A score is None when no question could be answered."""
+    return "none" if fraction is None else f"{100 * fraction:.1f}"
+
+
+def first_lines(corpus: Corpus, length: int) -> Iterator[Iterable[str]]:
+    """The text of the corpus's first `length` ids, as the words of each line."""
+    words = np.array(corpus.vocabulary.words, object)
+    ids = corpus.ids[:length]
+    for line in np.split(ids, np.flatnonzero(ids == BREAK)):
+        yield words[line[line != BREAK]]
 
 
 def dimensions(args: Args) -> None:
     """Table 2: CBOW's accuracy against dimension and amount of text, in the top 30,000 words."""
     corpus = read_corpus(args.corpus, max_vocab=30_000, encoding=args.encoding)
-    words = np.array(corpus.vocabulary.words, object)
-    sizes = [len(corpus.ids) // share for share in (8, 4, 2, 1)]
-    row("dimensions", *(f"{size / 1e6:.1f}M words" for size in sizes), header=True)
+    lengths = [len(corpus.ids) // divisor for divisor in (8, 4, 2, 1)]
+    print_header("dimensions", *(f"{length / 1e6:.1f}M words" for length in lengths))
     for dim in (50, 100, 300):
-        cells = []
-        for size in sizes:
-            lines = np.split(corpus.ids[:size], np.flatnonzero(corpus.ids[:size] < 0))
-            text = (words[line[line >= 0]] for line in lines)
+        accuracies = []
+        for length in lengths:
+            text = first_lines(corpus, length)
             run = train(text, model="cbow", dim=dim, window=4, epochs=3, min_count=1)
-            cells.append(percent(evaluate(run, args.test)))
-        row(dim, *cells)
+            accuracies.append(percent(evaluate(run, args.test)["score"]))
+        print_row(dim, *accuracies)
 
 
 def hidden_layer_vectors(args: Args, window: int = 4, epochs: int = 3) -> WordVectors:
     """The hidden-layer model: 100 dimensions, 100 hidden units and sampled softmax."""
+    dim = 100  # of the hidden layer too, so that it can feed CBOW's loss
+    groups = 16  # in a step
+    group_size = 64  # examples that share their candidates
+
     corpus = read_corpus(args.corpus, encoding=args.encoding)
-    run = Run(Settings(model="cbow").fitted_to(corpus.vocabulary), corpus.vocabulary)
-    rng, ids = np.random.default_rng(1), corpus.ids[corpus.ids >= 0]
-    W = rng.normal(0, (window * 100) ** -0.5, (2 * window * 100, 100)).astype(np.float32)
-    run.W_in *= 10
-    model = HiddenLayerCBOW(run.W_in, W, np.zeros(100, np.float32), run.model.loss)
+    ids = corpus.ids[corpus.ids != BREAK]
+    rng = np.random.default_rng(1)
+
+    # An untrained CBOW run lends its two tables, its loss and its sampler.
+    run = Run(Settings(model="cbow", dim=dim).fitted_to(corpus.vocabulary), corpus.vocabulary)
+    sampler = run.sampler
+    assert sampler is not None
+    run.W_in *= 10  # CBOW's start is too faint to pass through a hidden layer.
+    context_size = 2 * window * dim
+    deviation = (context_size / 2) ** -0.5  # He's rule for a layer before a ReLU
+    W_hidden = rng.normal(0, deviation, (context_size, dim)).astype(np.float32)
+    b_hidden = np.zeros(dim, np.float32)
+    model = HiddenLayerCBOW(run.W_in, W_hidden, b_hidden, run.model.loss)
 
     def batches(epoch: int) -> Iterator[Batch]:
-        windows = sliding_window_view(ids[rng.random(len(ids)) < run.keep[ids]], 2 * window + 1)
-        order = rng.permutation(len(windows))
-        steps = order[: len(order) // 1024 * 1024].reshape(-1, 16, 64)  # 64 share candidates
-        for i, chosen in enumerate(windows[step] for step in steps):
-            inputs = (
-                np.delete(chosen, window, -1),
-                chosen[..., window],
-                run.sampler and run.sampler.draw(16, rng=rng),
-            )
-            yield Batch(inputs, np.full(16, 64.0), i / len(steps))
+        subsampled = ids[rng.random(len(ids)) < run.keep[ids]]
+        windows = sliding_window_view(subsampled, 2 * window + 1)
+        steps = len(windows) // (groups * group_size)  # The windows left over are dropped.
+        order = rng.permutation(len(windows))[: steps * groups * group_size]
+        group_weights = np.full(groups, float(group_size))
+        for step, chosen in enumerate(order.reshape(steps, groups, group_size)):
+            chosen_windows = windows[chosen]
+            contexts = np.delete(chosen_windows, window, axis=-1)
+            target = chosen_windows[..., window]
+            candidates = sampler.draw(groups, rng=rng)
+            yield Batch((contexts, target, candidates), group_weights, progress=step / steps)
 
     optimizer = Adagrad(initial=1, per_row=True)
     optimizer.scale_rate(run.W_out, 0.5)
-    optimizer.scale_rate(W, 0.002)  # every example moves it; at a larger rate the ReLUs die
-    optimizer.scale_rate(model.hidden.b, 0)
+    # Every example moves the hidden layer, and at a larger rate its ReLUs die.
+    optimizer.scale_rate(W_hidden, 0.002)
+    optimizer.scale_rate(b_hidden, 0)
     trainer = Trainer(
         model,
         optimizer,
@@ -105,72 +131,74 @@ def hidden_layer_vectors(args: Args, window: int = 4, epochs: int = 3) -> WordVe
     return WordVectors(corpus.vocabulary.words, run.W_in)
 
 
+def print_relations(vectors: WordVectors) -> None:
+    print_header("example", "answers")
+    for relation in RELATIONS:
+        example, its_answer, *asked_words = relation.split()
+        answers = []
+        for asked in asked_words:
+            with suppress(UnknownWordError):  # A small corpus lacks some of the paper's words.
+                best_word, _ = vectors.analogy(example, its_answer, asked)[0]
+                answers.append(f"{asked}: {best_word}")
+        print_row(f"{example}: {its_answer}", ", ".join(answers) or "(not in the vocabulary)")
+
+
 def architectures(args: Args) -> None:
     """Tables 3 and 8: the three models' input vectors, and the relations that skip-gram learns."""
-    options = {"epochs": 3, "encoding": args.encoding}
-    skip_gram = train(args.corpus, window=10, **options)
-    row("model", "semantic", "syntactic", "total", "questions", header=True)
-    for name, vectors in (
-        ("hidden layer", hidden_layer_vectors(args)),
-        ("CBOW", train(args.corpus, model="cbow", window=4, **options).table("input")),
-        ("skip-gram", skip_gram.table("input")),
-    ):
+    skip_gram = train(args.corpus, window=10, epochs=3, encoding=args.encoding)
+    cbow = train(args.corpus, model="cbow", window=4, epochs=3, encoding=args.encoding)
+    input_vectors = {
+        "hidden layer": hidden_layer_vectors(args),
+        "CBOW": cbow.table("input"),
+        "skip-gram": skip_gram.table("input"),
+    }
+    print_header("model", "semantic", "syntactic", "total", "questions")
+    for name, vectors in input_vectors.items():
         result = evaluate(vectors, args.test)
-        row(
-            name,
-            *map(percent, (result["semantic"], result["syntactic"], result)),
-            result["answered"],
-        )
-
-    row("example", "answers", header=True)
-    for a, b, *asked in map(str.split, RELATIONS):
-        answers = []
-        for c in asked:
-            with suppress(UnknownWordError):
-                answers.append(f"{c}: {skip_gram.vectors.analogy(a, b, c)[0][0]}")
-        row(f"{a}: {b}", ", ".join(answers) or "(not in the vocabulary)")
+        semantic = percent(result["semantic"]["score"])
+        syntactic = percent(result["syntactic"]["score"])
+        print_row(name, semantic, syntactic, percent(result["score"]), result["answered"])
+    print_relations(skip_gram.vectors)
 
 
 def cost(args: Args) -> None:
     """Microseconds for each centre word on one worker, against the size of the vocabulary."""
-    row("model", "V", "log₂ V", *LOSSES, header=True)
+    print_header("model", "V", "log₂ V", *LOSSES)
     for model in ("cbow", "skip-gram"):
-        for V in (1_000, 10_000, 100_000):
-            cells, corpus = [], zipf_corpus(V, 2_000_000)
+        for vocab_size in (1_000, 10_000, 100_000):
+            corpus = zipf_corpus(vocab_size, length=2_000_000)
+            microseconds = []
             for loss in LOSSES:
-                options = {"model": model, "loss": loss, "workers": 1, "sample": 0}
-                cells.append(f"{1e6 * seconds_a_word(corpus, 0.6, **options):.1f}")
-            row(model, f"{V:,}", f"{math.log2(V):.1f}", *cells)
+                seconds = seconds_a_word(corpus, 0.6, model=model, loss=loss, workers=1, sample=0)
+                microseconds.append(f"{1e6 * seconds:.1f}")
+            print_row(model, f"{vocab_size:,}", f"{math.log2(vocab_size):.1f}", *microseconds)
 
 
 def completion(args: Args) -> None:
     """Table 7: sentence completion. The first half of the questions is for choosing settings."""
     test = load_test(args.test)
     if not isinstance(test, SentenceCompletion):
-        sys.exit(f"error: {args.test} holds no sentences with a gap")
-    settings: dict[str, Any] = {"dim": 300, "window": 10, "epochs": 3, "sample": 1e-4}
+        raise InputError(f"{args.test} holds no sentences with a gap")
     run = train(
         args.corpus,
         args.out,
         resume=bool(args.out),
         encoding=args.encoding,
         join_lines=True,
-        **settings,
+        dim=300,
+        window=10,
+        epochs=3,
+        sample=1e-4,
     )
-    row("questions", "accuracy", "sampling error", header=True)
     middle = len(test.questions) // 2
-    for name, questions in (
-        ("first half", test.questions[:middle]),
-        ("last half", test.questions[middle:]),
-    ):
-        half = copy(test)
-        half.questions = questions
-        share = half.score(run.vectors, run=run)["correct"] / len(questions)
-        row(
-            name,
-            f"{100 * share:.1f}",
-            f"{100 * math.sqrt(share * (1 - share) / len(questions)):.1f}",
-        )
+    halves = {"first half": test.questions[:middle], "last half": test.questions[middle:]}
+    print_header("questions", "accuracy", "sampling error")
+    for name, questions in halves.items():
+        half_test = copy(test)
+        half_test.questions = questions
+        accuracy = half_test.score(run.vectors, run=run)["correct"] / len(questions)
+        standard_error = math.sqrt(accuracy * (1 - accuracy) / len(questions))
+        print_row(name, percent(accuracy), percent(standard_error))
 
 
 def main() -> None:
