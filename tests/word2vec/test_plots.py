@@ -33,6 +33,9 @@ def texts(figure):
         CSV.replace(",", ";").replace(".", ","),
         CSV.replace(",", "\t"),
         CSV.replace("2.25", '"2,25"'),
+        CSV.replace("1800", "1 800").replace("3.5,", "3.5,nan"),
+        CSV.replace("\n", ",7\n").replace("test,7", "test,"),
+        CSV.replace("\n", ',"fine; ""so"",\nfar"\n').replace('test,"fine; ""so"",\nfar"', "test,x"),
         CSV.replace("\n", ",looks fine\n").replace("test,looks fine", "test,remark"),
         "My loss by step, run 2,,\n,,,\n" + CSV.replace("step", "Step") + ",,,\n",
     ],
@@ -46,12 +49,24 @@ def test_loss_files_as_spreadsheets_save_them(text):
     )
 
 
+BAD_STEPS = ": each row needs a loss, and a step above the last with no thousands marks"
+
+
 @pytest.mark.parametrize(
-    "text", ["", CSV.replace("1800", '"1,800"'), CSV.replace("2.25", "x"), CSV[:24]]
+    ("text", "fault"),
+    [
+        ("", " has no header row with the columns step and loss"),
+        (CSV[:24], " holds no loss yet"),
+        (CSV.replace("1800", '"1,800"'), BAD_STEPS),
+        (CSV.replace("2.25", ""), BAD_STEPS),
+        (CSV.replace("2.25", "x"), ", line 3: expected a number in the column loss"),
+        ("A title\n" + CSV.replace("2.25", "2,25"), ", line 4: expected 4 numbers"),
+        (CSV + "2700,2\n", ", line 5: expected 4 numbers"),
+    ],
 )
-def test_faulty_loss_files_get_one_line(text, cli):
+def test_faulty_loss_files_get_one_line(text, fault, cli):
     Path("loss.csv").write_text(text)
-    assert "loss.csv" in cli.refuses("plot", "loss", "loss.csv", "--out", "a.png")
+    assert cli.refuses("plot", "loss", "loss.csv", "--out", "a.png") == f"error: loss.csv{fault}\n"
 
 
 def test_the_loss_plot_has_its_parts_and_keeps_spikes():

@@ -9,7 +9,8 @@ from nplayers.tools import plotting
 from nplayers.tools.diagram import plot_model
 from nplayers.tools.figures import save_figure
 from nplayers.tools.files import PathLike
-from word2vec.plots.loss_files import read_loss, warn_if_incomparable
+from word2vec.plots.comparable import warn_if_incomparable
+from word2vec.plots.loss_files import read_loss
 from word2vec.plots.word_map import plot_words
 
 __all__ = ["plot_loss", "plot_model", "plot_words", "save_figure"]
