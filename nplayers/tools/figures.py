@@ -15,6 +15,8 @@ from nplayers.contract import InputError
 from nplayers.tools.files import PathLike, replacing
 
 FORMATS = ("png", "svg", "pdf")
+DEFAULT_FONT = "DejaVu Sans"  # it comes with matplotlib
+LEGEND_WIDTH = 80  # characters
 
 
 class Picture(Figure):
@@ -29,15 +31,22 @@ class Picture(Figure):
             super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
-        self.savefig(image := io.BytesIO(), format="png")
+        image = io.BytesIO()
+        self.savefig(image, format="png")
         return image.getvalue()
 
 
 @contextmanager
 def without_glyph_warnings() -> Iterator[None]:
+    """matplotlib warns for each character that it cannot draw; `text_style` has said it once."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         yield
+
+
+def nth_colour(number: int) -> str:
+    """One of matplotlib's ten colours, which start again after the last."""
+    return f"C{number % 10}"
 
 
 def printable(text: str) -> str:
@@ -47,30 +56,43 @@ def printable(text: str) -> str:
 
 def text_style(labels: Iterable[str], font: str | None = None) -> dict[str, Any]:
     """Text options that draw these labels as typed. `font` is a font's name or its file."""
-    families = ["DejaVu Sans"]
     try:
-        if font and Path(font).is_file():
-            font_manager.fontManager.addfont(font)
-            font = font_manager.get_font(font).family_name
-        families = [font, *families] if font else families
-        wanted = [font_manager.FontProperties(family=[family]) for family in families]
-        files = [font_manager.findfont(each, fallback_to_default=False) for each in wanted]
+        families = _font_families(font)
+        drawable = {character for family in families for character in _characters_of(family)}
     except (ValueError, RuntimeError):
         raise InputError(f"cannot use the font {font!r}: give the path of a font file") from None
-    drawn = set().union(*(font_manager.get_font(file).get_charmap() for file in files))
-    if missing := [label for label in labels if not drawn >= set(map(ord, printable(label)))]:
+    undrawable = [label for label in labels if not drawable.issuperset(printable(label))]
+    if undrawable:
         warnings.warn(
-            f"the font cannot draw {len(missing)} label(s), such as {missing[0]!r}: "
-            "name one that can with --font (font= in Python)",
+            f"the font cannot draw {len(undrawable)} label(s), such as {undrawable[0]!r}: "
+            "name one that can with `font`",
             stacklevel=3,
         )
     return {"family": families, "parse_math": False, "usetex": False}
 
 
+def _font_families(font: str | None) -> list[str]:
+    """The fonts to try for each character, in order."""
+    if not font:
+        return [DEFAULT_FONT]
+    if Path(font).is_file():
+        font_manager.fontManager.addfont(font)
+        return [font_manager.get_font(font).family_name, DEFAULT_FONT]
+    return [font, DEFAULT_FONT]
+
+
+def _characters_of(family: str) -> list[str]:
+    properties = font_manager.FontProperties(family=[family])
+    file = font_manager.findfont(properties, fallback_to_default=False)
+    return [chr(code) for code in font_manager.get_font(file).get_charmap()]
+
+
 def add_legend(figure: Figure, entries: list[tuple[Any, str]], style: dict[str, Any]) -> None:
     """A legend above the plot, where it hides nothing."""
-    handles, labels = [handle for handle, _ in entries], [printable(text) for _, text in entries]
-    columns = max(1, min(len(labels), 80 // (max(map(len, labels)) + 6)))
+    handles = [handle for handle, _ in entries]
+    labels = [printable(label) for _, label in entries]
+    entry_width = max(len(label) for label in labels) + 6  # the handle takes room too
+    columns = max(1, min(len(labels), LEGEND_WIDTH // entry_width))
     legend = figure.legend(
         handles, labels, loc="outside upper center", ncols=columns, frameon=False
     )
@@ -79,6 +101,7 @@ def add_legend(figure: Figure, entries: list[tuple[Any, str]], style: dict[str, 
 
 
 def format_of(path: PathLike) -> str:
+    """The format that a picture's name asks for."""
     kind = Path(path).suffix.lower().lstrip(".")
     if kind not in FORMATS:
         raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")

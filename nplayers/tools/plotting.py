@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from nplayers.contract import Floats, InputError
-from nplayers.tools.figures import Picture, add_legend, printable, text_style
+from nplayers.tools.figures import Picture, add_legend, nth_colour, text_style
 from nplayers.tools.history import STANDARD, Columns, Row, as_columns
 
 MOST_POINTS = 2000  # more than a picture has pixels across
+FEWEST_FOR_A_LINE = 25  # fewer points are marked as well: a line through one would not show
 
 
 def plot_loss(
@@ -26,53 +28,50 @@ def plot_loss(
     The faint line is the loss as recorded; the strong one is its moving mean over the share
     `smooth` of the run. The dotted line is the untrained loss, that of step 1.
     """
-    if not runs or not 0 <= smooth <= 1:
-        raise InputError("a loss plot needs a run, and a smoothing from 0 to 1")
-    tests = list(dict.fromkeys(c for run in runs.values() for c in run if c not in STANDARD))
+    if not runs:
+        raise InputError("a loss plot needs a run")
+    if not 0 <= smooth <= 1:
+        raise InputError(f"`smooth` must be from 0 to 1, not {smooth}")
+    columns = dict.fromkeys(column for run in runs.values() for column in run)
+    tests = [column for column in columns if column not in STANDARD]
     style = text_style([*runs, *tests], font)
     figure = figure or Picture()
-    figure.set_size_inches(7, 5.6 if tests else 4)
-    figure.set_layout_engine("constrained")
-    ratios = [2, 1] if tests else [1]
-    panels = figure.subplots(len(ratios), sharex=True, squeeze=False, height_ratios=ratios)[:, 0]
+    panels = _add_panels(figure, with_scores=bool(tests))
+    loss_panel = panels[0]
+    bottom_panel = panels[-1]
+    bottom_panel.set_xlabel(x)
 
     markers = dict(zip(tests, cycle("os^Dv")))
-    entries: list[tuple[Any, str]] = []
-    for index, (name, run) in enumerate(runs.items()):
-        along, loss, colour = _along(name, run, x), run["loss"], f"C{index % 10}"
-        panels[0].plot(*_outline(along, loss), color=colour, alpha=0.25, linewidth=0.8)
-        every = np.linspace(0, len(loss) - 1, min(len(loss), MOST_POINTS)).astype(int)
-        smoothed = _moving_mean(loss, smooth)[every]
-        marker = "." if len(loss) < 25 else ""
-        entries.append(
-            (panels[0].plot(along[every], smoothed, color=colour, marker=marker)[0], name)
-        )
-        if run["step"][0] <= 1:
-            panels[0].axhline(loss[0], color=colour, linestyle=":", linewidth=1)
-        for test in (test for test in tests if test in run):
-            known = ~np.isnan(run[test])
-            panels[1].plot(along[known], run[test][known], color=colour, marker=markers[test])
+    legend = []
+    for number, (name, run) in enumerate(runs.items()):
+        colour = nth_colour(number)
+        x_values = _x_values(name, run, x)
+        curve = _draw_loss(loss_panel, x_values, run["loss"], smooth, colour)
+        legend.append((curve, name))
+        if _starts_untrained(run):
+            loss_panel.axhline(run["loss"][0], color=colour, linestyle=":", linewidth=1)
+        for test, marker in markers.items():
+            if test in run:
+                scored = ~np.isnan(run[test])
+                bottom_panel.plot(x_values[scored], run[test][scored], color=colour, marker=marker)
 
-    if any(run["step"][0] <= 1 for run in runs.values()):
-        entries.append((panels[0].plot([], [], ":", color="grey")[0], "untrained"))
-    for test in tests:
-        entries.append((panels[1].plot([], [], markers[test], color="grey")[0], printable(test)))
-    add_legend(figure, entries, style)
-    for panel, label in zip(panels, ("loss", "test score"), strict=False):
-        panel.set_ylabel(label)
-        panel.grid(alpha=0.25)
-        panel.spines[["top", "right"]].set_visible(False)
-    panels[-1].set_xlabel(x)
+    # These stand for something that every run has in its own colour, so they are grey.
+    if any(_starts_untrained(run) for run in runs.values()):
+        legend.append((Line2D([], [], linestyle=":", color="grey"), "untrained"))
+    for test, marker in markers.items():
+        legend.append((Line2D([], [], linestyle="", marker=marker, color="grey"), test))
+    add_legend(figure, legend, style)
     return figure
 
 
 def show_loss(history: Sequence[Row], ylim: tuple[float, float] | None = None) -> Figure:
     """One history's curve, in a window if matplotlib has a screen to open one on."""
-    from matplotlib import pyplot
+    from matplotlib import pyplot  # only here: it looks for a screen, which a file does not need
 
     figure = pyplot.figure(FigureClass=Picture)
     try:
-        plot_loss({"loss": as_columns(history)}, figure=figure).axes[0].set_ylim(ylim)
+        plot_loss({"loss": as_columns(history)}, figure=figure)
+        figure.axes[0].set_ylim(ylim)
         if figure.canvas.required_interactive_framework:
             pyplot.show()
     finally:
@@ -80,22 +79,59 @@ def show_loss(history: Sequence[Row], ylim: tuple[float, float] | None = None) -
     return figure
 
 
-def _along(name: str, run: Columns, x: str) -> Floats:
-    column = {"steps": "step", "epochs": "progress" if "progress" in run else "epoch"}.get(x, x)
-    if not len(run["loss"]):
+def _add_panels(figure: Figure, with_scores: bool) -> list[Axes]:
+    """A panel for the loss, and if asked a lower one for the scores."""
+    figure.set_layout_engine("constrained")
+    if with_scores:
+        figure.set_size_inches(7, 5.6)
+        panels = list(figure.subplots(2, sharex=True, height_ratios=[2, 1]))
+        panels[1].set_ylabel("test score")
+    else:
+        figure.set_size_inches(7, 4)
+        panels = [figure.subplots()]
+    panels[0].set_ylabel("loss")
+    for panel in panels:
+        panel.grid(alpha=0.25)
+        panel.spines[["top", "right"]].set_visible(False)
+    return panels
+
+
+def _x_values(name: str, run: Columns, x: str) -> Floats:
+    if len(run["loss"]) == 0:
         raise InputError(f"{name} has recorded no loss yet")
+    if x == "steps":
+        column = "step"
+    elif x == "epochs":
+        column = "progress" if "progress" in run else "epoch"  # progress has the fractions too
+    else:
+        column = x
     if column not in run:
         raise InputError(f"{name} has no {column} column to plot against")
     return run[column]
+
+
+def _starts_untrained(run: Columns) -> bool:
+    return bool(run["step"][0] <= 1)
+
+
+def _draw_loss(panel: Axes, x: Floats, loss: Floats, smooth: float, colour: str) -> Line2D:
+    """The faint line and the strong one. Returns the strong one, for the legend."""
+    panel.plot(*_outline(x, loss), color=colour, alpha=0.25, linewidth=0.8)
+    smoothed = _moving_mean(loss, smooth)
+    shown = np.linspace(0, len(loss) - 1, min(len(loss), MOST_POINTS)).astype(int)
+    marker = "." if len(loss) < FEWEST_FOR_A_LINE else ""
+    [curve] = panel.plot(x[shown], smoothed[shown], color=colour, marker=marker)
+    return curve
 
 
 def _moving_mean(y: Floats, share: float) -> Floats:
     """A centred mean that is narrower at the start, so that the first fall keeps its shape."""
     index = np.arange(len(y))
     reach = np.minimum(int(len(y) * share / 2), index // 2)
-    start, end = index - reach, np.minimum(index + reach + 1, len(y))
-    sums = np.concatenate(([0], np.cumsum(y)))
-    return np.asarray((sums[end] - sums[start]) / (end - start))
+    start = index - reach
+    end = np.minimum(index + reach + 1, len(y))
+    sum_before = np.concatenate(([0], np.cumsum(y)))
+    return np.asarray((sum_before[end] - sum_before[start]) / (end - start))
 
 
 def _outline(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -103,5 +139,6 @@ def _outline(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     if len(y) <= MOST_POINTS:
         return x, y
     starts = np.linspace(0, len(y), MOST_POINTS // 2, endpoint=False).astype(int)
-    extremes = np.maximum.reduceat(y, starts), np.minimum.reduceat(y, starts)
-    return x[starts].repeat(2), np.stack(extremes, axis=1).ravel()
+    highest = np.maximum.reduceat(y, starts)
+    lowest = np.minimum.reduceat(y, starts)
+    return x[starts].repeat(2), np.column_stack([highest, lowest]).ravel()

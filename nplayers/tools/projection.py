@@ -10,9 +10,14 @@ from nplayers.optimizers import Adam
 def pca(x: Floats) -> Floats:
     """Coordinates along the two directions in which x varies most. (N, H) -> (N, 2)"""
     u, s, _ = np.linalg.svd(x - x.mean(axis=0), full_matrices=False)
-    y = (u * s)[:, :2]
-    y *= np.where(y[np.abs(y).argmax(axis=0), range(y.shape[1])] < 0, -1, 1)  # one fixed sign
-    return np.pad(y, ((0, 0), (0, 2 - y.shape[1])))
+    points = (u * s)[:, :2]
+    # The SVD may give a direction either sign. Choosing one keeps a map from flipping.
+    for coordinates in points.T:
+        farthest = np.abs(coordinates).argmax()
+        if coordinates[farthest] < 0:
+            coordinates *= -1
+    missing_columns = 2 - points.shape[1]  # vectors of one dimension give only one
+    return np.pad(points, ((0, 0), (0, missing_columns)))
 
 
 class MapLoss:
@@ -25,12 +30,16 @@ class MapLoss:
     """
 
     def __init__(self, Y: Floats) -> None:
-        self.Y, self.params, self.grads = Y, [Y], [np.zeros_like(Y)]
+        self.Y = Y
+        self.params = [Y]
+        self.grads = [np.zeros_like(Y)]
 
     def forward(self, P: Floats) -> float:
-        spread = 1 + np.asarray(sum(np.subtract.outer(y, y) ** 2 for y in self.Y.T))
-        self.P, self.k = P, 1 / spread
-        np.fill_diagonal(self.k, 0)
+        squared_distances = sum(np.subtract.outer(y, y) ** 2 for y in self.Y.T)
+        spread = 1 + np.asarray(squared_distances)
+        self.P = P
+        self.k = 1 / spread
+        np.fill_diagonal(self.k, 0)  # a point is not its own neighbour
         return float((P * np.log(spread)).sum() + np.log(self.k.sum()))
 
     def backward(self, dout: float = 1) -> None:
@@ -42,13 +51,16 @@ def tsne(x: Floats, perplexity: float = 30, steps: int = 700) -> Floats:
     """Exact t-SNE from a PCA start, so it repeats. Time and memory grow with N²."""
     Y = pca(x).astype(np.float32)
     if len(x) < 4 or not Y.any():
-        return Y
-    P = _affinities(x.astype(np.float64), min(perplexity, (len(x) - 1) / 3)).astype(np.float32)
-    Y *= 0.1 / Y.std()
-    layer, optimizer = MapLoss(Y), Adam(beta2=0.99)
+        return Y  # so few points, or identical ones, have no neighbourhoods to keep
+    perplexity = min(perplexity, (len(x) - 1) / 3)  # it counts neighbours, so it must be below N
+    P = _affinities(x.astype(np.float64), perplexity).astype(np.float32)
+    Y *= 0.1 / Y.std()  # points that start close together can still pass each other
+    layer = MapLoss(Y)
+    optimizer = Adam(beta2=0.99)
     for step in range(steps):
         optimizer.lr = 0.6 * (1 - step / steps)
-        layer.forward(4 * P if step < steps // 7 else P)  # a stronger pull first forms clusters
+        exaggeration = 4 if step < steps // 7 else 1  # a stronger pull first forms clusters
+        layer.forward(exaggeration * P)
         layer.backward()
         optimizer.update(layer.params, layer.grads)
     return Y
@@ -59,8 +71,9 @@ def _affinities(x: Floats, perplexity: float) -> Floats:
     squares = np.vecdot(x, x)
     distance = squares[:, None] + squares - 2 * x @ x.T
     distance /= distance.mean()
-    np.fill_diagonal(distance, 1e30)
-    log_sharpness, stride = np.zeros((len(x), 1)), 8.0
+    np.fill_diagonal(distance, 1e30)  # a point is not its own neighbour
+    log_sharpness = np.zeros((len(x), 1))
+    stride = 8.0
     for _ in range(20):  # a binary search, for all rows at once
         P = softmax(-distance * np.exp(log_sharpness))
         entropy = -(P * np.log(P + 1e-300)).sum(axis=1, keepdims=True)

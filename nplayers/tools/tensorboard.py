@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from nplayers.contract import Floats, InputError
+from nplayers.tools.dataflow import Node, dataflow
 from nplayers.tools.files import PathLike, replacing
-from nplayers.tools.tracing import Call, input_names, parameter_name, sources, trace
+from nplayers.tools.tracing import Call, parameter_name, trace
 from nplayers.trainer import Callback, Trainer
 
 try:
@@ -25,34 +26,40 @@ except ImportError:
     ) from None
 
 MOST_EMBEDDINGS = 100_000  # the projector loads no more
+CLOCKS = {"step", "epoch", "progress", "seconds"}  # columns that say when, and are no curves
 
 
 class TensorBoard(Callback):
     """Logs a Trainer's history in `folder`. `inputs` is one batch, to trace the graph with."""
 
     def __init__(self, folder: PathLike, inputs: tuple[Any, ...] = ()) -> None:
-        self.folder, self.inputs = Path(folder).absolute(), inputs
+        self.folder = Path(folder).absolute()
+        self.inputs = inputs
 
     def on_start(self, trainer: Trainer) -> None:
         """Start the log afresh from the history, so a resumed run shows no step twice."""
         self.folder.mkdir(parents=True, exist_ok=True)
         for old in self.folder.glob("events.out.tfevents.*"):
             old.unlink()
-        self.writer, self.written = EventsWriter(str(self.folder / "events")), 0
+        self.writer = EventsWriter(str(self.folder / "events"))
+        self.rows_written = 0
         if self.inputs:
             graph = _graph(trace(trainer.model, *self.inputs))
             self.writer.write_event(Event(graph_def=graph.SerializeToString()))
         self.on_step(trainer)
 
     def on_step(self, trainer: Trainer) -> None:
-        for row in trainer.history[self.written :]:
-            when = time.time() - trainer.position.seconds + row["seconds"]
-            for name in row.keys() - {"step", "epoch", "progress", "seconds"}:
-                values = Summary(value=[Summary.Value(tag=name, simple_value=row[name])])
-                self.writer.write_event(Event(wall_time=when, step=row["step"], summary=values))
-        if len(trainer.history) > self.written:
-            self.written = len(trainer.history)
-            self.writer.flush()
+        new_rows = trainer.history[self.rows_written :]
+        if not new_rows:
+            return
+        began = time.time() - trainer.position.seconds
+        for row in new_rows:
+            when = began + row["seconds"]
+            for name in row.keys() - CLOCKS:
+                summary = Summary(value=[Summary.Value(tag=name, simple_value=row[name])])
+                self.writer.write_event(Event(wall_time=when, step=row["step"], summary=summary))
+        self.rows_written = len(trainer.history)
+        self.writer.flush()
 
     on_epoch = on_step
 
@@ -64,9 +71,10 @@ class TensorBoard(Callback):
         with replacing(self.folder / "vectors.tsv") as file:
             np.savetxt(file, matrix[:MOST_EMBEDDINGS], "%.5g", "\t")
         with replacing(self.folder / "labels.tsv") as file:
-            # The projector skips a blank label, and takes a tab to begin a second column.
-            lines = [" ".join(label.split()) or repr(label) for label in labels[:MOST_EMBEDDINGS]]
-            file.write("\n".join([*lines, ""]).encode())
+            for label in labels[:MOST_EMBEDDINGS]:
+                # The projector skips a blank label, and takes a tab to begin a second column.
+                line = " ".join(label.split()) or repr(label)
+                file.write(f"{line}\n".encode())
         (self.folder / "projector_config.pbtxt").write_text(
             'embeddings { tensor_name: "embeddings" tensor_path: "vectors.tsv" '
             'metadata_path: "labels.tsv" }\n'
@@ -75,23 +83,40 @@ class TensorBoard(Callback):
 
 def _graph(model: Call) -> Any:
     """A node for each input, weight and layer call, with the shapes that pass between them."""
-    graph, taken = GraphDef(), Counter[str]()
+    graph = _Graph()
+    weight_names: dict[int, str] = {}  # by id, so that shared weights are one node
+    for param in model.layer.params:
+        if id(param) not in weight_names:
+            name = parameter_name(model.layer, param)
+            weight_names[id(param)] = graph.add(name, "Weights", param)
 
-    def add(name: str, kind: str, value: Any, inputs: Sequence[str] = ()) -> str:
+    node_names: dict[Node, str] = {}
+    for node in dataflow(model):
+        if node.call is None:
+            node_names[node] = graph.add(node.name, "Input", node.value)
+        else:
+            kind = node.call.kind
+            sources = [node_names[source] for source in node.sources]
+            weights = dict.fromkeys(weight_names[id(param)] for param in node.call.layer.params)
+            node_names[node] = graph.add(kind, kind, node.value, [*sources, *weights])
+    return graph.definition
+
+
+class _Graph:
+    """TensorBoard's description of a graph, in which nodes refer to each other by name."""
+
+    def __init__(self) -> None:
+        self.definition = GraphDef()
+        self.times_used = Counter[str]()
+
+    def add(self, name: str, kind: str, value: Any, inputs: Sequence[str] = ()) -> str:
+        """Add a node, and return its name: one that TensorBoard accepts and no other node has."""
         name = re.sub(r"\W+", "_", name).strip("_")
-        taken[name] += 1
-        name += f"_{taken[name]}" if taken[name] > 1 else ""
-        node = graph.node.add(name=name, op=kind, input=inputs)
+        self.times_used[name] += 1
+        if self.times_used[name] > 1:
+            name = f"{name}_{self.times_used[name]}"
+        node = self.definition.node.add(name=name, op=kind, input=inputs)
         shape = node.attr["_output_shapes"].list.shape.add()
         for size in np.shape(value):
             shape.dim.add(size=size)
         return name
-
-    given = zip(input_names(model), model.inputs, strict=True)
-    nodes = {-1 - i: add(name, "Input", x) for i, (name, x) in enumerate(given)}
-    params = {id(param): param for param in model.layer.params}
-    weights = {key: add(parameter_name(model.layer, p), "Weights", p) for key, p in params.items()}
-    for i, (call, feeds) in enumerate(zip(model.inner, sources(model), strict=True)):
-        used = dict.fromkeys(weights[id(param)] for param in call.layer.params)
-        nodes[i] = add(call.kind, call.kind, call.output, [*(nodes[j] for j in feeds), *used])
-    return graph

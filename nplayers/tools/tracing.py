@@ -1,38 +1,12 @@
 """Watch a real model run: which layer is called with what, forward and backward."""
 
-import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from nplayers.contract import Floats, Layer
-
-
-def named_layers(layer: Any, name: str = "", seen: set[int] | None = None) -> Iterator[Any]:
-    """(name, layer) for a layer and all that it holds, such as `loss.scores` or `layers[2]`."""
-    seen = set() if seen is None else seen
-    seen.add(id(layer))
-    yield name, layer
-    members = {}
-    for key, value in getattr(layer, "__dict__", {}).items():
-        members[key] = value
-        if isinstance(value, list | tuple):
-            members |= {f"{key}[{i}]": item for i, item in enumerate(value)}
-    # A layer that has a name of its own and also stands in a list goes by the name.
-    for key, value in sorted(members.items(), key=lambda member: "[" in member[0]):
-        if hasattr(value, "forward") and hasattr(value, "backward") and id(value) not in seen:
-            yield from named_layers(value, f"{name}.{key}".lstrip("."), seen)
-
-
-def parameter_name(model: Layer, param: Floats) -> str:
-    """The attribute under which a model keeps one of its params, such as `embedding.W`."""
-    for name, layer in named_layers(model):
-        for key, value in getattr(layer, "__dict__", {}).items():
-            if value is param:
-                return f"{name}.{key}".lstrip(".")
-    return ""
 
 
 @dataclass
@@ -58,74 +32,108 @@ class Call:
 
 def trace(model: Layer, *inputs: Any) -> Call:
     """Run both passes of `model` once. Returns its Call, with those of its layers inside."""
-    top = Call("", None, ())
-    running = [top]
-
-    def watch(name: str, layer: Any) -> tuple[Callable[..., Any], Callable[..., Any]]:
-        forward, backward, waiting = layer.forward, layer.backward, []
-
-        def watched_forward(*args: Any, **options: Any) -> Any:
-            call = Call(name, layer, args)
-            running[-1].inner.append(call)
-            running.append(call)
-            waiting.append(call)
-            call.output = forward(*args, **options)
-            return running.pop().output
-
-        def watched_backward(*args: Any, **options: Any) -> Any:
-            call = waiting.pop() if len(waiting) > 1 else waiting[0]
-            given = (*args, *options.values()) or (1,)
-            call.dout = given if len(given) > 1 else given[0]
-            result = backward(*args, **options)
-            call.dinput = result.copy() if isinstance(result, np.ndarray) else result
-            return result
-
-        return watched_forward, watched_backward
-
+    outside = Call("", None, ())  # the model's own call is recorded inside this one
+    call_stack = [outside]
     layers = list(named_layers(model))
     for name, layer in layers:
-        layer.forward, layer.backward = watch(name, layer)
+        # An object's own attributes hide its class's methods, until they are deleted.
+        watcher = _Watcher(name, layer, call_stack)
+        layer.forward = watcher.forward
+        layer.backward = watcher.backward
     try:
         model.forward(*inputs)
         model.backward()
     finally:
         for _, layer in layers:
-            del layer.forward, layer.backward
-    return top.inner[0]
+            del layer.forward
+            del layer.backward
+    return outside.inner[0]
 
 
-def sources(model: Call) -> list[list[int]]:
-    """For each layer of a model, what feeds it: earlier layers, or -1 - i for input i.
+class _Watcher:
+    """Stands in for one layer's two methods, and records what passes through them."""
 
-    An array is followed through views. If the model computed a layer's first argument (as a
-    sum, say), it is put down to the outputs, or else the inputs, that nothing else uses.
-    """
-    known = {-1 - i: x for i, x in enumerate(model.inputs)}
-    known |= {i: c.output for i, c in enumerate(model.inner) if isinstance(c.output, np.ndarray)}
+    def __init__(self, name: str, layer: Any, call_stack: list[Call]) -> None:
+        self.name = name
+        self.layer = layer
+        self.real_forward = layer.forward
+        self.real_backward = layer.backward
+        self.call_stack = call_stack  # the forward calls that have not returned yet
+        self.calls: list[Call] = []
 
-    def origin(x: Floats, before: int) -> list[int]:
-        views = [i for i, y in known.items() if i < before and np.may_share_memory(x, y)]
-        return ([i for i in views if known[i] is x] or views)[-1:]
+    def forward(self, *args: Any, **options: Any) -> Any:
+        call = Call(self.name, self.layer, args)
+        self.calls.append(call)
+        caller = self.call_stack[-1]
+        caller.inner.append(call)
+        self.call_stack.append(call)
+        call.output = self.real_forward(*args, **options)
+        self.call_stack.pop()
+        return call.output
 
-    found = [[j for x in call.inputs for j in origin(x, i)] for i, call in enumerate(model.inner)]
-    for i, call in enumerate(model.inner):
-        if call.inputs and not origin(call.inputs[0], i):
-            unused = [j for j in known if j < i and not any(j in feeds for feeds in found)]
-            found[i] = ([j for j in unused if j >= 0] or unused[:1]) + found[i]
-    return found
+    def backward(self, *args: Any, **options: Any) -> Any:
+        # A layer that was used several times gets its gradients in the reverse order.
+        call = self.calls[-1]
+        if len(self.calls) > 1:
+            self.calls.pop()
+
+        given = (*args, *options.values())
+        if not given:
+            call.dout = 1  # a loss's default
+        elif len(given) == 1:
+            call.dout = given[0]
+        else:
+            call.dout = given
+
+        dinput = self.real_backward(*args, **options)
+        # The next layer may change this array in place.
+        call.dinput = dinput.copy() if isinstance(dinput, np.ndarray) else dinput
+        return dinput
+
+
+def named_layers(
+    layer: Any, name: str = "", seen: set[int] | None = None
+) -> Iterator[tuple[str, Any]]:
+    """(name, layer) for a layer and all that it holds, such as `loss.scores` or `layers[2]`."""
+    if seen is None:
+        seen = set()
+    seen.add(id(layer))
+    yield name, layer
+    for key, member in _members(layer).items():
+        is_layer = hasattr(member, "forward") and hasattr(member, "backward")
+        if is_layer and id(member) not in seen:
+            yield from named_layers(member, _dotted(name, key), seen)
+
+
+def parameter_name(model: Layer, param: Floats) -> str:
+    """The attribute under which a model keeps one of its params, such as `embedding.W`."""
+    for name, layer in named_layers(model):
+        for key, value in _attributes(layer).items():
+            if value is param:
+                return _dotted(name, key)
+    return ""
+
+
+def _members(layer: Any) -> dict[str, Any]:
+    """A layer's attributes, then the items of its lists: what is in both goes by its own name."""
+    members = _attributes(layer)
+    for key, value in _attributes(layer).items():
+        if isinstance(value, list | tuple):
+            for index, item in enumerate(value):
+                members[f"{key}[{index}]"] = item
+    return members
+
+
+def _attributes(layer: Any) -> dict[str, Any]:
+    return dict(getattr(layer, "__dict__", {}))
+
+
+def _dotted(owner: str, attribute: str) -> str:
+    return f"{owner}.{attribute}" if owner else attribute
 
 
 def shape_of(value: Any) -> str:
     """An array's shape as text, such as `3 × 100`."""
     if isinstance(value, tuple):
-        return ", ".join(map(shape_of, value))
-    return " × ".join(map(str, np.shape(value))) or "a number"
-
-
-def input_names(call: Call) -> list[str]:
-    """What the layer's `forward` calls each array that it was given."""
-    names = list(inspect.signature(call.layer.forward).parameters)
-    names += [f"input {i}" for i in range(len(names), len(call.arguments))]
-    return [
-        name for name, x in zip(names, call.arguments, strict=False) if isinstance(x, np.ndarray)
-    ]
+        return ", ".join(shape_of(each) for each in value)
+    return " × ".join(str(size) for size in np.shape(value)) or "a number"

@@ -105,7 +105,7 @@ def test_labels_are_drawn_as_typed(rng):
 
 def test_a_script_without_a_font_warns_once(rng):
     vectors = WordVectors(["한국어", "中文", "a"], rng.normal(size=(3, 4)))
-    with pytest.warns(UserWarning, match="2 label.*--font") as caught:
+    with pytest.warns(UserWarning, match="2 label.*`font`") as caught:
         save_figure(plot_words(vectors), "a.png")
     assert len(caught) == 1
     with pytest.raises(InputError, match="No Such Font"):
@@ -114,7 +114,7 @@ def test_a_script_without_a_font_warns_once(rng):
 
 def test_a_named_font_is_used():
     vectors = WordVectors(["ℊ", "a"], np.eye(2))  # in matplotlib's STIX, but not in DejaVu Sans
-    with pytest.warns(UserWarning, match="--font"):
+    with pytest.warns(UserWarning, match="`font`"):
         plot_words(vectors)
     for font in ("STIXGeneral", f"{matplotlib.get_data_path()}/fonts/ttf/STIXGeneral.ttf"):
         assert texts(plot_words(vectors, font=font))["ℊ"].get_fontname() == "STIXGeneral"

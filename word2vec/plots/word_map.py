@@ -1,19 +1,25 @@
 """A map of words, on which near means alike."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nplayers import InputError
-from nplayers.tools.figures import Picture, add_legend, text_style
+from nplayers.contract import Floats
+from nplayers.tools.figures import Picture, add_legend, nth_colour, text_style
 from nplayers.tools.projection import pca, tsne
 from word2vec.plots.labels import place_labels
 from word2vec.text.warning import warn
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 MOST_WORDS = 2000
-PLAIN = "0.15"
+MOST_FOR_PCA = 30  # more words than this crowd together in two linear directions
+DEFAULT_NEIGHBOURS = 12
+DEFAULT_FREQUENT = 150
+PLAIN = "0.15"  # the dark grey of a word in no group
 
 
 def plot_words(
@@ -33,53 +39,93 @@ def plot_words(
     "auto" uses PCA, which keeps directions, for arrows and up to 30 words, and else "tsne",
     which keeps neighbourhoods. Unknown words are named in a warning and left out.
     """
-    if method not in ("auto", "pca", "tsne") or not 0 < (1 if top is None else top) <= MOST_WORDS:
-        raise InputError(f"the method is auto, pca or tsne, and --top is from 1 to {MOST_WORDS:,}")
-    words, around = ([x] if isinstance(x, str) else list(x) for x in (words, around))
+    if method not in ("auto", "pca", "tsne"):
+        raise InputError(f"`method` must be auto, pca or tsne, not {method}")
+    if top is not None and not 1 <= top <= MOST_WORDS:
+        raise InputError(f"`top` must be from 1 to {MOST_WORDS:,}, not {top}")
+
     groups = dict(groups or {})
-    for word in around:
-        groups[word] = [word, *(near for near, _ in vectors.most_similar(word, topn=top or 12))]
-    words += [word for pair in pairs for word in pair]
+    for word in _as_list(around):
+        ranking = vectors.most_similar(word, topn=top or DEFAULT_NEIGHBOURS)
+        groups[word] = [word] + [neighbour for neighbour, _ in ranking]
+    words = _as_list(words) + [word for pair in pairs for word in pair]
     if not words and not groups:
-        words = vectors.words[: top or 150]
+        words = vectors.words[: top or DEFAULT_FREQUENT]
 
-    asked = [(word, f"C{i % 10}") for i, group in enumerate(groups.values()) for word in group]
-    asked += [(word, PLAIN) for word in words]
-    colours: dict[int, str] = {}
-    for word, colour in asked:
-        if (found := vectors.find(word)) is not None:
-            colours.setdefault(found, colour)
-    unknown = ", ".join(repr(word) for word in dict(asked) if word not in vectors)
-    if not 2 <= len(colours) <= MOST_WORDS:
-        missing = f" (not in the vocabulary: {unknown:.200})" if unknown else ""
-        raise InputError(f"a map needs 2 to {MOST_WORDS:,} words, not {len(colours):,}{missing}")
-    if unknown:
-        warn(f"left off the map, not in the vocabulary: {unknown}")
-
-    ids, labels = list(colours), [vectors.words[i] for i in colours]
+    colour_by_id = _colour_known_words(vectors, words, groups)
+    ids = list(colour_by_id)
+    colours = list(colour_by_id.values())
+    labels = [vectors.words[i] for i in ids]
     style = text_style([*labels, *groups], font)
-    linear = method == "pca" or (method == "auto" and (bool(pairs) or len(ids) <= 30))
-    points = (pca if linear else tsne)(unit_length(vectors.matrix[ids]))
 
-    width = max(7.0, 0.7 * len(ids) ** 0.5)  # the same room for each label, however many
-    figure = Picture(figsize=(width, 0.72 * width))
-    above = (0.2 + 0.25 * -(-len(groups) // 4)) / figure.get_figheight()
-    axes = figure.add_axes((0.01, 0.045, 0.98, 0.955 - above), xticks=[], yticks=[])
-    axes.spines[:].set_color("0.85")
-    axes.set_xlabel("PCA" if linear else "t-SNE", color="0.5", loc="right", size=8)
-    axes.scatter(points[:, 0], points[:, 1], s=12, c=list(colours.values()), zorder=3)
-    margin = np.ptp(points, axis=0) * 0.09 + 0.02
-    (left, bottom), (right, upper) = points.min(axis=0) - margin, points.max(axis=0) + margin
-    axes.set(xlim=(left, right), ylim=(bottom, upper))
+    if method == "auto":
+        method = "pca" if pairs or len(ids) <= MOST_FOR_PCA else "tsne"
+    project = pca if method == "pca" else tsne
+    points = project(unit_length(vectors.matrix[ids]))
 
-    place = dict(zip(ids, points.tolist(), strict=True))
+    figure, axes = _empty_map(points, len(groups))
+    axes.set_xlabel("PCA" if method == "pca" else "t-SNE", color="0.5", loc="right", size=8)
+    axes.scatter(points[:, 0], points[:, 1], s=12, c=colours, zorder=3)
+    point_by_id = dict(zip(ids, points.tolist(), strict=True))
     for a, b in pairs:
         if a in vectors and b in vectors:
+            tail = point_by_id[vectors.id_of(a)]
+            head = point_by_id[vectors.id_of(b)]
             arrow = {"arrowstyle": "-|>", "color": "C0", "alpha": 0.45}
-            axes.annotate("", place[vectors.id_of(b)], place[vectors.id_of(a)], arrowprops=arrow)
-    size = 10 if len(ids) <= 60 else 8
-    place_labels(axes, points, labels, list(colours.values()), style | {"size": size})
+            axes.annotate("", head, tail, arrowprops=arrow)
+    font_size = 10 if len(ids) <= 60 else 8
+    place_labels(axes, points, labels, colours, style | {"size": font_size})
     if groups:
-        dots = [axes.plot([], [], "o", color=f"C{i % 10}")[0] for i in range(len(groups))]
+        dots = [axes.plot([], [], "o", color=nth_colour(i))[0] for i in range(len(groups))]
         add_legend(figure, list(zip(dots, groups, strict=True)), style)
     return figure
+
+
+def _as_list(words: Sequence[str]) -> list[str]:
+    """A lone string is one word, not a sequence of letters."""
+    return [words] if isinstance(words, str) else list(words)
+
+
+def _colour_known_words(
+    vectors: WordVectors, words: Sequence[str], groups: Mapping[str, Sequence[str]]
+) -> dict[int, str]:
+    """The id of each word to draw, and the colour of the first group that has it."""
+    asked: dict[str, str] = {}
+    for number, group in enumerate(groups.values()):
+        for word in group:
+            asked.setdefault(word, nth_colour(number))
+    for word in words:
+        asked.setdefault(word, PLAIN)
+
+    colour_by_id: dict[int, str] = {}
+    for word, colour in asked.items():
+        if word in vectors:
+            colour_by_id.setdefault(vectors.id_of(word), colour)  # two spellings may be one word
+
+    unknown = ", ".join(repr(word) for word in asked if word not in vectors)
+    if not 2 <= len(colour_by_id) <= MOST_WORDS:
+        message = f"a map needs 2 to {MOST_WORDS:,} words, not {len(colour_by_id):,}"
+        if unknown:
+            message += f" (not in the vocabulary: {unknown:.200})"
+        raise InputError(message)
+    if unknown:
+        warn(f"left off the map, not in the vocabulary: {unknown}")
+    return colour_by_id
+
+
+def _empty_map(points: Floats, legend_entries: int) -> tuple[Figure, Axes]:
+    """A frame that fits these points. Its limits are fixed now, as labels are placed in pixels."""
+    width = max(7.0, 0.7 * math.sqrt(len(points)))  # the same room for each label, however many
+    height = 0.72 * width
+    figure = Picture(figsize=(width, height))
+
+    legend_rows = math.ceil(legend_entries / 4)
+    legend_share = (0.2 + 0.25 * legend_rows) / height
+    axes = figure.add_axes((0.01, 0.045, 0.98, 0.955 - legend_share), xticks=[], yticks=[])
+    axes.spines[:].set_color("0.85")
+
+    margin = np.ptp(points, axis=0) * 0.09 + 0.02
+    left, bottom = points.min(axis=0) - margin
+    right, top = points.max(axis=0) + margin
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+    return figure, axes
