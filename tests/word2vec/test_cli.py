@@ -1,8 +1,14 @@
+import json
 import warnings
+from collections import Counter
+from pathlib import Path
 
+import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 from nplayers import InputError
+from word2vec import Run, WordVectors
 from word2vec.cli.console import guarded
 
 
@@ -29,3 +35,76 @@ def test_errors_and_warnings_name_flags_where_the_library_names_arguments(librar
     assert guarded(raising(InputError(library))) == 1
     assert guarded(lambda: warnings.warn(library, stacklevel=1)) == 0
     assert capsys.readouterr() == ("", f"error: {command}\nwarning: {command}\n")
+
+
+def test_a_missing_file_and_an_interrupt_each_get_a_line_and_a_status(capsys):
+    assert guarded(raising(FileNotFoundError(2, "No such file", "a.txt"))) == 1
+    assert guarded(raising(KeyboardInterrupt())) == 130
+    assert capsys.readouterr().err == "error: a.txt: No such file\nstopped\n"
+
+
+def test_train_takes_the_first_free_folder_and_lists_what_it_wrote(cli, corpus):
+    Path("runs/corpus-1").mkdir(parents=True)
+    out = cli("train", corpus, "--epochs", 1, "--dim", 4).out.splitlines()
+    assert sorted(map(Path, out[-5:])) == sorted(Path("runs/corpus-2").iterdir())
+    nearest = WordVectors.load("runs/corpus-2").most_similar("red", topn=5)
+    assert out[0] == "red -> " + ", ".join(word for word, _ in nearest)
+
+
+def test_resuming_needs_a_folder_and_claims_none(cli, corpus):
+    message = cli.refuses("train", corpus, "--resume")
+    assert message == "error: --resume needs the run's folder: add --out\n"
+    assert not Path("runs").exists()
+
+
+def test_vocab_lists_the_counts(cli, corpus, lines):
+    counts = Counter(word for line in lines for word in line)
+    assert cli("vocab", corpus).out == "".join(f"{w}\t{n}\n" for w, n in counts.most_common())
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("similar east --top 2", "ene\t0.8000\nnne\t0.6000\n"),
+        ("similar east north --top 1", "east\tene\t0.8000\nnorth\tnne\t0.8000\n"),
+        ("similar east --top 1 --keep-inputs", "east\t1.0000\n"),
+        ("similar north --minus east --top 1", "west\t0.7071\n"),
+        ("analogy east north ene --top 1", "nne\t0.7194\n"),  # the cosine with (-0.2, 1.6)
+        ("similarity ene nne", "0.9600\n"),
+        ("odd-one-out east ene west", "west\n"),
+    ],
+)
+def test_queries_print_their_cosines(cli, command, expected):
+    compass = {"east": [1, 0], "ene": [4, 3], "nne": [3, 4], "north": [0, 1], "west": [-1, 0]}
+    WordVectors(list(compass), list(compass.values())).save("v.bin")
+    name, *arguments = command.split()
+    assert cli(name, "v.bin", *arguments).out == expected
+
+
+def test_predict_prints_the_runs_predictions(cli, run_folder):
+    answers = json.loads(cli("predict", run_folder, "one", "--top", 3, "--json").out)
+    expected = Run.load(run_folder).predict(["one"], 3)
+    assert answers == [{"word": word, "score": score} for word, score in expected]
+
+
+def test_the_numbers_of_a_trace_follow_from_its_weights(cli):
+    lines = cli("trace", "a b c d", "--model", "cbow", "--loss", "softmax").out.splitlines()
+
+    def table(title):
+        start = lines.index(f"  {title}: 4 x 3") + 1
+        return np.array([line.split()[1:] for line in lines[start : start + 4]], float)
+
+    def forward(W_in, W_out):
+        h = (W_in[[0, 1]] + W_in[[2, 3]]) / 2  # a + c -> b, and b + d -> c
+        exponentials = np.exp(h @ W_out.T)
+        p = exponentials / exponentials.sum(axis=1, keepdims=True)
+        return h, p, -np.log([p[0, 1], p[1, 2]]).mean()
+
+    h, p, before = forward(table("W_in"), table("W_out"))
+    _, _, after = forward(table("new W_in"), table("new W_out"))
+    dscores = (p - np.eye(4)[[1, 2]]) / 2
+    dh = dscores @ table("W_out")
+    assert_allclose(table("gradient of W_out"), dscores.T @ h, atol=1e-3)
+    assert_allclose(table("gradient of W_in"), dh[[0, 1, 0, 1]] / 2, atol=1e-3)
+    said_before, _, said_after = lines[-1].rstrip(".").split()[-3:]
+    assert_allclose([float(said_before), float(said_after)], [before, after], atol=1e-3)

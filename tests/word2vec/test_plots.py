@@ -1,4 +1,3 @@
-import struct
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -7,13 +6,19 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
-from nplayers import Callback, InputError
+from nplayers import Callback, InputError, MatMul, SoftmaxWithLoss
 from nplayers.tools import plotting
+from nplayers.tools.dataflow import dataflow
+from nplayers.tools.projection import pca, tsne
+from nplayers.tools.tracing import trace
 from word2vec import Run, SimpleSkipGram, WordVectors, train
+from word2vec.cli import make_parser
+from word2vec.cli.pictures import draw_model
 from word2vec.plots import plot_loss, plot_model, plot_words, save_figure
 from word2vec.plots.loss_files import read_loss
+from word2vec.vectors.word_vectors import unit_length
 
 CSV = "step,epoch,loss,my test\n1,1,3.5,\n900,1,2.25,0.5\n1800,2,2,\n"
 
@@ -79,16 +84,32 @@ def test_the_loss_plot_has_its_parts_and_keeps_spikes():
     assert below.lines[0].get_xydata().tolist() == [[54_322, 0.5]]
 
 
+@pytest.mark.parametrize(
+    ("x", "column"), [("steps", "step"), ("epochs", "progress"), ("seconds", "seconds")]
+)
+def test_the_curves_are_the_loss_and_its_moving_mean(x, column):
+    steps = np.arange(1.0, 6)
+    loss = np.array([9.0, 6, 3, 6, 0])
+    run = {"step": steps, "progress": steps / 5, "seconds": steps * 7, "loss": loss}
+    [panel] = plotting.plot_loss({"run": run}, x, smooth=0.4).axes
+    raw, smooth, _ = panel.lines
+    assert_array_equal(raw.get_data(), [run[column], loss])
+    assert_array_equal(smooth.get_data(), [run[column], [9, 6, 5, 3, 3]])
+    assert panel.get_xlabel() == x
+
+
 def test_a_run_that_is_still_going_and_runs_that_do_not_compare(lines, run_folder):
-    ends = []
+    drawn = []
 
     class Look(Callback):
         def on_step(self, trainer):
             if trainer.position.step == 9:
-                ends.append(plot_loss("cbow", "epochs").axes[0].lines[0].get_xdata()[-1])
+                drawn.extend(plot_loss("cbow", "epochs").axes[0].lines[0].get_xydata())
 
-    train(lines, "cbow", model="cbow", epochs=1, sample=0, watch=lambda *_: Look())
-    assert 0 < ends[0] < 1
+    run = train(lines, "cbow", model="cbow", epochs=1, sample=0, watch=lambda *_: Look())
+    recorded = [[row["progress"], row["loss"]] for row in run.history]
+    assert 1 < len(drawn) <= 9
+    assert_allclose(drawn, recorded[: len(drawn)])
     with pytest.warns(UserWarning, match="differ in model$"):
         plot_loss([run_folder, "cbow"], "seconds")
 
@@ -138,7 +159,64 @@ def test_maps_of_any_size_have_labels_that_do_not_overlap(vectors, size, method)
     figure = plot_words(vectors, top=size, method=method)
     FigureCanvasAgg(figure).draw()
     boxes = [text.get_window_extent() for text in texts(figure).values()]
-    assert len(boxes) == size and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert list(texts(figure)) == vectors.words[:size]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize(("size", "project"), [(30, pca), (31, tsne)])
+def test_a_map_projects_unit_vectors_by_the_method_that_suits_its_size(vectors, size, project):
+    [dots] = plot_words(vectors, top=size).axes[0].collections
+    assert_array_equal(dots.get_offsets(), project(unit_length(vectors.matrix[:size])))
+
+
+def test_a_map_has_a_words_neighbours_and_an_arrow_for_a_pair(vectors):
+    figure = plot_words(vectors, around="w7", top=3, pairs=[("w1", "w2")])
+    neighbours = [word for word, _ in vectors.most_similar("w7", topn=3)]
+    assert list(texts(figure)) == ["w7", *neighbours, "w1", "w2"]
+    [dots] = figure.axes[0].collections
+    [arrow] = [text for text in figure.axes[0].texts if not text.get_text()]
+    assert_array_equal([arrow.xyann, arrow.xy], dots.get_offsets()[-2:])
+
+
+class TwoBranches:
+    """Adds two layers' outputs itself, so that no array leads from them to the loss."""
+
+    def __init__(self, W):
+        self.left = MatMul(W)
+        self.right = MatMul(2 * W)
+        self.loss = SoftmaxWithLoss()
+
+    def forward(self, x, t):
+        return self.loss.forward(self.left.forward(x[0]) + self.right.forward(x[1]), t)
+
+    def backward(self):
+        dscores = self.loss.backward()
+        self.right.backward(dscores)
+        self.left.backward(dscores)
+
+
+def test_a_trace_records_both_passes_and_what_feeds_each_layer(rng):
+    W = rng.normal(size=(3, 4))
+    x = rng.normal(size=(2, 1, 3))
+    step = trace(TwoBranches(W), x, np.array([2]))
+
+    exponentials = np.exp(x[0] @ W + 2 * x[1] @ W)
+    p = exponentials / exponentials.sum()
+    dscores = p - [0, 0, 1, 0]
+    left, right, _ = step.inner
+    assert step.output == pytest.approx(-np.log(p[0, 2]), rel=1e-5)
+    assert_allclose(left.output, x[0] @ W)
+    assert_allclose(left.dout, dscores)
+    assert_allclose(right.dinput, 2 * dscores @ W.T)
+
+    feeds = {node.name: [source.name for source in node.sources] for node in dataflow(step)}
+    assert feeds == {
+        "x": [],
+        "t": [],
+        "left": ["x"],
+        "right": ["x"],
+        "loss": ["left", "right", "t"],
+    }
 
 
 def test_the_diagram_is_traced_from_the_model(run_folder):
@@ -155,28 +233,62 @@ def test_the_diagram_has_the_layers_that_a_model_makes_for_its_inputs():
     assert sum("SoftmaxWithLoss" in text.get_text() for text in figure.axes[0].texts) == 4
 
 
-def test_plot_commands(cli, run_folder):
-    for arguments in (
-        ["loss", run_folder],
-        [
-            "words",
-            run_folder,
-            "cat",
-            "--around",
-            "red",
-            "--group",
-            "n=one,two",
-            "--pair",
-            "cat",
-            "dog",
-        ],
-        ["model", run_folder, "--tiles"],
-        ["model", "--model", "hidden-layer", "--loss", "softmax"],
-        ["model", "--model", "simple-skip-gram", "--window", 1],
-    ):
-        assert cli("plot", *arguments, "--out", "a.png").status == 0
-        assert min(struct.unpack(">2I", Path("a.png").read_bytes()[16:24])) > 300
-    assert ".svg" in cli.refuses("plot", "loss", run_folder, "--out", "a.doc")
+def test_plot_commands_write_the_librarys_pictures(cli, run_folder):
+    def assert_draws(figure, picture, options):
+        save_figure(figure, "expected.png")
+        result = cli("plot", picture, run_folder, *options.split(), "--out", "a.png")
+        assert (result.status, result.out) == (0, "a.png\n")
+        assert Path("a.png").read_bytes() == Path("expected.png").read_bytes()
+
+    assert_draws(plot_loss(run_folder, "epochs", 0.5), "loss", "--x epochs --smooth 0.5")
+    word_map = plot_words(
+        WordVectors.load(run_folder),
+        ["goat"],
+        around=["red"],
+        groups={"n": ["one", "two", "six"]},
+        pairs=[("cat", "dog")],
+        top=2,
+        method="tsne",
+    )
+    options = "goat --around red --group n=one,two --group n=six --pair cat dog --top 2"
+    assert_draws(word_map, "words", f"{options} --method tsne")
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--dim 7 --window 2", {"SkipGram", "contexts\n32 × 4", "target\n32"}),
+        ("--model cbow --dim 7 --window 2", {"CBOW", "32 × 4 × 7", "32 × 7"}),
+        (
+            "--model hidden-layer --loss softmax --dim 7 --window 3",
+            {"HiddenLayerCBOW", "32 × 6 × 7"},
+        ),
+        ("--model simple-skip-gram", {"SimpleSkipGram", "contexts\n32 × 2 × 5000"}),
+    ],
+)
+def test_the_model_command_draws_the_model_that_its_options_describe(options, expected):
+    args = make_parser().parse_args(["plot", "model", *options.split(), "--out", "a.png"])
+    assert expected <= set(texts(draw_model(args)))
+
+
+def test_the_model_command_feeds_a_run_its_own_tiles(run_folder):
+    args = make_parser().parse_args(["plot", "model", str(run_folder), "--tiles", "--out", "a.png"])
+    assert {"1 × 1 × 30 × 8", "weights\n1 × 1 × 30 × 40"} <= set(texts(draw_model(args)))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("loss --out a.doc", "a.doc: a picture's name must end in .png, .svg or .pdf"),
+        ("loss --smooth 2 --out a.png", "--smooth must be from 0 to 1, not 2.0"),
+        ("words --top 0 --out a.png", "--top must be from 1 to 2,000, not 0"),
+        ("words --group a --out a.png", "a group looks like colours=red,green,blue, not a"),
+    ],
+)
+def test_wrong_plot_options_are_named(cli, run_folder, arguments, message):
+    picture, *options = arguments.split()
+    assert cli.refuses("plot", picture, run_folder, *options) == f"error: {message}\n"
+    assert list(Path().iterdir()) == []
 
 
 def test_the_model_is_saved_before_any_plot(lines, monkeypatch):
@@ -198,6 +310,11 @@ def test_tensorboard_gets_each_step_once_the_graph_and_the_labels(lines):
         data = data[16 + size :]
     losses = [(e.step, v.simple_value) for e in found for v in e.summary.value if v.tag == "loss"]
     assert losses == [(row["step"], np.float32(row["loss"])) for row in run.history]
-    assert b"SampledSoftmaxWithLoss" in found[1].graph_def
+    graph = pytest.importorskip("tensorboardX.proto.graph_pb2").GraphDef.FromString(
+        found[1].graph_def
+    )
+    feeds = {node.name: list(node.input) for node in graph.node}
+    assert feeds["Embedding"] == ["target", "word_vecs"]
+    assert feeds["SampledSoftmaxWithLoss"][:2] == ["Embedding", "contexts"]
     assert Path("run/tensorboard/labels.tsv").read_text().split() == run.vectors.words
-    assert np.loadtxt("run/tensorboard/vectors.tsv").shape == run.vectors.matrix.shape
+    assert_allclose(np.loadtxt("run/tensorboard/vectors.tsv"), run.vectors.matrix, rtol=1e-4)
