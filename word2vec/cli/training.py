@@ -54,8 +54,10 @@ def train_vectors(args: Args) -> None:
     Settings(**options)  # a bad setting is refused before any download
     out = choose_folder(args, _run_name(args.corpus))
     report = download_progress()
+    # A generator downloads nothing until `train` has checked the folder and begins to read.
+    paths = (locate(path, report) for path in args.corpus)
     run = train(
-        [locate(path, report) for path in args.corpus] or None,
+        paths if args.corpus else None,
         out,
         resume=args.resume,
         overwrite=args.overwrite,
