@@ -1,32 +1,56 @@
 """A small neural-network library in NumPy. It knows nothing of words.
 
-Read it in this order: contract, layers, losses, gradients, optimizers, trainer.
+Read it in this order:
+
+    contract     what a layer is
+    functions    softmax and sigmoid
+    layers       MatMul, Embedding and the others
+    losses/      the softmax, and three ways round its cost
+    gradients    the gradient of a lookup table
+    optimizers   SGD, Adagrad and Adam
+    trainer      forward, backward, update
+    gradcheck    how to tell that a backward is right
+
+The rest can be skipped: speed/ and team change no result, and tools/, callbacks and checkpoint
+watch, draw and save.
 """
 
-from nplayers.contract import InputError, Layer, collect
-from nplayers.functions import log_softmax, sigmoid, softmax
+from nplayers.callbacks import Callback
+from nplayers.contract import Batch, InputError, Layer, Weightless, collect
+from nplayers.functions import log_softmax, sigmoid, softmax, softplus
 from nplayers.gradcheck import GradientError, check_gradients
-from nplayers.gradients import ProductGradient, RowGradient, clip_gradients, merge_shared
-from nplayers.layers import Affine, ContextConcat, ContextMean, Embedding, MatMul, ReLU, Scores
+from nplayers.gradients import RowGradient, clip_gradients, merge_shared
+from nplayers.layers import (
+    Affine,
+    Bias,
+    ContextConcat,
+    ContextMean,
+    Embedding,
+    MatMul,
+    ReLU,
+    Scores,
+)
 from nplayers.losses import (
     FullSoftmaxWithLoss,
     HierarchicalSoftmaxWithLoss,
+    NegativeSampling,
     NegativeSamplingLoss,
+    SampledLoss,
+    SampledSoftmax,
     SampledSoftmaxWithLoss,
     SoftmaxWithLoss,
 )
 from nplayers.losses.huffman import HuffmanTree
 from nplayers.losses.sampling import LogUniformSampler, Sampler, UnigramSampler
 from nplayers.optimizers import SGD, Adagrad, Adam, LinearFall, Optimizer
-from nplayers.speed.replicas import Batch
-from nplayers.trainer import Callback, DivergedError, Trainer
+from nplayers.trainer import DivergedError, Trainer
 
 __all__ = [
-    "SGD",
     "Adagrad",
     "Adam",
     "Affine",
     "Batch",
+    "Bias",
     "Callback",
     "ContextConcat",
     "ContextMean",
@@ -41,17 +65,21 @@ __all__ = [
     "LinearFall",
     "LogUniformSampler",
     "MatMul",
+    "NegativeSampling",
     "NegativeSamplingLoss",
     "Optimizer",
-    "ProductGradient",
     "ReLU",
     "RowGradient",
+    "SGD",
+    "SampledLoss",
+    "SampledSoftmax",
     "SampledSoftmaxWithLoss",
     "Sampler",
     "Scores",
     "SoftmaxWithLoss",
     "Trainer",
     "UnigramSampler",
+    "Weightless",
     "check_gradients",
     "clip_gradients",
     "collect",
@@ -59,4 +87,5 @@ __all__ = [
     "merge_shared",
     "sigmoid",
     "softmax",
+    "softplus",
 ]

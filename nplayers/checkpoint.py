@@ -6,41 +6,40 @@ import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from nplayers.contract import Floats, InputError
+from nplayers.callbacks import Callback
+from nplayers.contract import Floats, InputError, Layer
+from nplayers.tools import optimizer_state
 from nplayers.tools.files import PathLike, replacing
-from nplayers.trainer import Callback, DivergedError, Position, Trainer
+from nplayers.tools.position import LossSum, Position, Row
+from nplayers.trainer import DivergedError, Trainer
 
-VERSION = 1
-
-
-def _arrays(trainer: Trainer) -> dict[str, Floats]:
-    """Each weight once, in the order of `model.params`, and the optimizer's arrays for it."""
-    arrays = {}
-    for i, param in enumerate({id(p): p for p in trainer.model.params}.values()):
-        arrays[f"param_{i}"] = param
-        arrays |= {f"state_{i}_{j}": x for j, x in enumerate(trainer.optimizer.state(param))}
-    return arrays
+VERSION = 2  # format 1 differs only in holding less
 
 
 def save_checkpoint(path: PathLike, trainer: Trainer, about: dict[str, Any] | None = None) -> None:
     """Replace the file atomically. `about` is the caller's own, and anything that JSON holds."""
-    arrays: dict[str, Any] = _arrays(trainer)
-    if not all(np.isfinite([x.min(), x.max()]).all() for x in arrays.values()):
-        raise DivergedError(trainer.position.step, trainer.optimizer.lr, "weights are not finite")
+    arrays: dict[str, Any] = _weights(trainer.model) | _rule_arrays(trainer)
+    for array in arrays.values():
+        if not np.isfinite([array.min(), array.max()]).all():
+            lr = getattr(trainer.optimizer, "lr", 0)
+            raise DivergedError(trainer.position.step, lr, "weights are not finite")
+    attributes, optimizer_arrays = optimizer_state.pack(trainer.optimizer, trainer.model.params)
     header = {
         "version": VERSION,
         "position": asdict(trainer.position),
-        "optimizer": {"lr": trainer.optimizer.lr, "steps": trainer.optimizer.steps},
+        "optimizer": attributes,
         "history": trainer.history,
         "about": about or {},
     }
+    arrays |= optimizer_arrays
+    arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with replacing(path) as file:
-        np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+        np.savez(file, **arrays)
 
 
 class Checkpoint:
@@ -50,33 +49,47 @@ class Checkpoint:
         self.path = path
         with self.reading():
             header = json.loads(self.array("header").tobytes())
-            if header["version"] != VERSION:
-                raise InputError(f"{path} is in format {header['version']}: upgrade nplayers")
-            self.position, self.optimizer = Position(**header["position"]), header["optimizer"]
-            self.history: list[dict[str, float]] = header["history"]
+            self.version: int = header["version"]
+            if self.version > VERSION:
+                raise InputError(f"{path} is in format {self.version}: upgrade nplayers")
+            self.position = Position(**header["position"])
+            self.position.since_row = LossSum(*self.position.since_row)
+            self.position.since_epoch = LossSum(*self.position.since_epoch)
+            self.optimizer: dict[str, Any] = header["optimizer"]
+            self.history: list[Row] = header["history"]
             self.about: dict[str, Any] = header["about"]
 
     def array(self, name: str) -> Floats:
-        """One array, read-only. Unlike `np.load`, this checks the bytes before trusting a shape."""
         with self.reading(), zipfile.ZipFile(self.path) as archive:
+            # Reading the member whole checks its CRC before NumPy trusts a shape in it.
             data = archive.read(f"{name}.npy")
-            np.lib.format.read_magic(stream := io.BytesIO(data))
-            shape, fortran, dtype = np.lib.format.read_array_header_1_0(stream)
-            flat = np.frombuffer(data, dtype, offset=stream.tell())
-            return flat.reshape(shape, order="F" if fortran else "C")
+            array: Floats = np.load(io.BytesIO(data), allow_pickle=False)
+            return array
 
     def restore(self, trainer: Trainer) -> None:
         """Put a Trainer, built as the saved one was, where that one stood."""
-        for name, array in _arrays(trainer).items():
+        self.restore_weights(trainer.model)
+        optimizer_state.unpack(trainer.optimizer, self.optimizer, self.array)
+        self._fill(_rule_arrays(trainer))
+        trainer.position = replace(self.position)
+        trainer.history = list(self.history)
+
+    def restore_weights(self, model: Layer) -> None:
+        self._fill(_weights(model))
+
+    def _fill(self, arrays: dict[str, Floats]) -> None:
+        with self.reading(), zipfile.ZipFile(self.path) as archive:
+            members = archive.namelist()
+        for name, array in arrays.items():
+            if f"{name}.npy" not in members:
+                raise InputError(
+                    f"{self.path} holds no {name}: it is another model's or optimizer's"
+                )
             saved = self.array(name)
-            if saved.shape != array.shape:
+            # Format 1 kept the state of a single number as an array of one.
+            if np.atleast_1d(saved).shape != np.atleast_1d(array).shape:
                 raise InputError(f"{self.path} holds {name} as {saved.shape}, not {array.shape}")
-            array[...] = saved
-        trainer.position, trainer.history = Position(**asdict(self.position)), list(self.history)
-        trainer.optimizer.lr, trainer.optimizer.steps = (
-            self.optimizer["lr"],
-            self.optimizer["steps"],
-        )
+            array[...] = saved.reshape(array.shape)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -93,14 +106,36 @@ class SaveCheckpoints(Callback):
     """Saves at the start, every `seconds` and on Ctrl-C."""
 
     def __init__(self, path: PathLike, about: dict[str, Any], seconds: float = 60) -> None:
-        self.path, self.about, self.seconds = path, about, seconds
+        self.path = path
+        self.about = about
+        self.seconds = seconds
 
     def save(self, trainer: Trainer) -> None:
         save_checkpoint(self.path, trainer, self.about)
         self.saved_at = time.monotonic()
 
-    on_start = on_interrupt = save
+    on_start = save
+    on_interrupt = save
 
     def on_step(self, trainer: Trainer) -> None:
+        if trainer.position.step == 1:
+            # An optimizer may make its state in its first step. If that cannot be saved, stop now.
+            optimizer_state.pack(trainer.optimizer, trainer.model.params)
         if time.monotonic() - self.saved_at >= self.seconds:
             self.save(trainer)
+
+
+def _distinct_params(model: Layer) -> list[Floats]:
+    return list({id(param): param for param in model.params}.values())
+
+
+def _weights(model: Layer) -> dict[str, Floats]:
+    return {f"param_{i}": param for i, param in enumerate(_distinct_params(model))}
+
+
+def _rule_arrays(trainer: Trainer) -> dict[str, Floats]:
+    arrays = {}
+    for i, param in enumerate(_distinct_params(trainer.model)):
+        for j, array in enumerate(optimizer_state.rule_arrays(trainer.optimizer, param)):
+            arrays[f"state_{i}_{j}"] = array
+    return arrays

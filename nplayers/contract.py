@@ -6,7 +6,7 @@ Leading axes, written `...`, are batch axes.
 """
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
@@ -34,11 +34,35 @@ class Layer(Protocol):
     def backward(self) -> Callable[..., Any]: ...
 
 
+class Weightless:
+    """A base class that gives a layer without weights its two empty lists."""
+
+    params: list[Floats] = []
+    grads: list[Any] = []
+
+
 def collect(*layers: Layer) -> tuple[list[Floats], list[Any]]:
     """The `params` and `grads` of a layer that is made of these layers."""
-    params = [param for layer in layers for param in layer.params]
-    grads = [grad for layer in layers for grad in layer.grads]
+    params: list[Floats] = []
+    grads: list[Any] = []
+    for layer in layers:
+        params += layer.params
+        grads += layer.grads
     return params, grads
+
+
+class Batch(NamedTuple):
+    """One step's arguments for `model.forward`, with what the Trainer needs to know of them."""
+
+    inputs: tuple[Any, ...]
+    weights: Floats | None = None  # how many examples each item on the first axis holds; 1 if None
+    progress: float = 0.0  # the share of the epoch that comes before this batch
+
+    @property
+    def total_weight(self) -> float:
+        if self.weights is None:
+            return float(len(self.inputs[0]))
+        return float(self.weights.sum())
 
 
 class InputError(ValueError):

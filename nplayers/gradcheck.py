@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nplayers.contract import Floats, InputError, Layer
-from nplayers.gradients import merge_shared
+from nplayers.tools.copies import in_float64, owner_of, same_view
 from nplayers.tools.tracing import parameter_name
 
 NUDGE = 1e-6
@@ -16,6 +16,14 @@ PROBES = 100  # of a larger array, this many numbers with a gradient and this ma
 
 class GradientError(AssertionError):
     """`backward` does not agree with `forward`."""
+
+
+class Claim(NamedTuple):
+    """What `backward` says that the gradient of an array is."""
+
+    name: str
+    array: Floats
+    gradient: Floats
 
 
 def check_gradients(
@@ -28,75 +36,117 @@ def check_gradients(
     which are wrong, where and by how much.
     """
     rng = np.random.default_rng(0 if rng is None else rng)
-    arrays = [x for x in (*layer.params, *layer.grads) if isinstance(x, np.ndarray)]
-    layer = deepcopy(layer, {id(x): x.astype(np.float64) for x in arrays})
+    layer = in_float64(layer)
     inputs = tuple(x.astype(np.float64) if _is_float(x) else x for x in inputs)
-    grads = list(layer.grads)  # as a model would collect them, once
 
     y = np.array(layer.forward(*inputs))
     if not np.array_equal(y, layer.forward(*inputs), equal_nan=True):
-        raise InputError("forward gave two results for one input: pass in what it draws at random")
+        raise InputError(
+            "forward gave two results for one input: pass in what it draws at random, "
+            "such as a sampled loss's candidates"
+        )
     dout = rng.normal(size=y.shape) if y.ndim else 1.7
-    layer.backward(deepcopy(dout))
-    first = [np.array(grad) for grad in layer.grads]
-    layer.forward(*inputs)
-    returned = layer.backward(deepcopy(dout))
-    if len(grads) != len(layer.params) or list(map(id, grads)) != list(map(id, layer.grads)):
-        raise GradientError("keep one array in grads for each param, and fill it: grads[i][...] = ")
-    for index, (before, after) in enumerate(zip(first, grads, strict=True)):
-        if not np.allclose(before, after, equal_nan=True):
-            raise GradientError(f"grads[{index}] grows from step to step: backward must reset it")
 
-    claims = {}
-    for param, grad in zip(*merge_shared(layer.params, grads), strict=True):
-        index = [p is param for p in layer.params].index(True)
-        claims[f"params[{index}] {parameter_name(layer, param)}".strip()] = param, np.array(grad)
-    returned = returned if isinstance(returned, tuple) else (returned,)
-    for index, (x, dx) in enumerate(zip(inputs, returned, strict=False)):
-        if dx is not None and _is_float(x):
-            claims[f"input {index}"] = x, np.array(dx)
+    def loss() -> float:
+        """A loss whose gradient with respect to the layer's output is `dout`."""
+        return float(np.sum(layer.forward(*inputs) * dout))
+
+    returned = _backward_twice(layer, inputs, dout)
+    # Only a model, which ends in a loss, has no earlier layer waiting for its dx.
+    if returned is None and y.ndim and inputs and _is_float(inputs[0]):
+        raise GradientError("backward returned nothing: it must return dx, the input's gradient")
+    claims = _parameter_claims(layer) + _input_claims(inputs, returned)
     if not claims:
         raise GradientError("nothing to check: no params, and backward returned no gradient")
 
-    errors, faults = {}, []
-    for name, (x, claim) in claims.items():
-        errors[name], worst = _compare(
-            x, claim, lambda: float(np.sum(layer.forward(*inputs) * dout)), rng
-        )
-        if not errors[name] <= tolerance:
-            faults.append(f"{name} is wrong: {worst}")
+    errors = {}
+    faults = []
+    for claim in claims:
+        error, description = _compare(claim, loss, rng)
+        errors[claim.name] = error
+        if not error <= tolerance:  # true for NaN as well
+            faults.append(f"{claim.name} is wrong: {description}")
     if faults:
         raise GradientError("\n".join(faults))
     return errors
 
 
+def _backward_twice(layer: Layer, inputs: tuple[Any, ...], dout: Any) -> Any:
+    """Two steps must leave the same gradients in the same arrays. Returns backward's result."""
+    collected = list(layer.grads)  # a model collects them once, before any step
+    layer.backward(deepcopy(dout))
+    first = [np.array(grad) for grad in layer.grads]
+    layer.forward(*inputs)
+    returned = layer.backward(deepcopy(dout))
+
+    same_arrays = list(map(id, collected)) == list(map(id, layer.grads))
+    if not same_arrays or len(collected) != len(layer.params):
+        raise GradientError("keep one array in grads for each param, and fill it: grads[i][...] = ")
+    for index, (before, after) in enumerate(zip(first, collected, strict=True)):
+        if not np.allclose(before, after, equal_nan=True):
+            raise GradientError(f"grads[{index}] grows from step to step: backward must reset it")
+    return returned
+
+
+def _parameter_claims(layer: Layer) -> list[Claim]:
+    """Nudging a weight nudges all its uses, as W or as W.T, so their gradients are added up."""
+    totals = {id(owner_of(param)): np.zeros_like(owner_of(param)) for param in layer.params}
+    claims: dict[int, Claim] = {}
+    for index, (param, grad) in enumerate(zip(layer.params, layer.grads, strict=True)):
+        name = f"params[{index}] {parameter_name(layer, param)}".strip()
+        _check_shape(name, param, grad)
+        total = same_view(param, totals[id(owner_of(param))])
+        total += grad
+        claims.setdefault(id(param), Claim(name, param, total))
+    return list(claims.values())
+
+
+def _input_claims(inputs: tuple[Any, ...], returned: Any) -> list[Claim]:
+    gradients = returned if isinstance(returned, tuple) else (returned,)
+    claims = []
+    for index, (x, dx) in enumerate(zip(inputs, gradients, strict=False)):
+        if dx is not None and _is_float(x):
+            _check_shape(f"input {index}", x, dx)
+            claims.append(Claim(f"input {index}", x, np.array(dx)))
+    return claims
+
+
+def _check_shape(name: str, x: Floats, gradient: Any) -> None:
+    shape = np.shape(gradient)
+    if shape != x.shape:
+        raise GradientError(f"{name} is wrong: its gradient has shape {shape}, not {x.shape}")
+
+
 def _compare(
-    x: Floats, claim: Floats, loss: Callable[[], float], rng: np.random.Generator
+    claim: Claim, loss: Callable[[], float], rng: np.random.Generator
 ) -> tuple[float, str]:
     """The largest error relative to the largest slope, and a description of it."""
-    if claim.shape != x.shape:
-        return np.inf, f"its gradient has shape {claim.shape}, not {x.shape}"
-    probes = np.union1d(
-        rng.permutation(np.flatnonzero(claim))[:PROBES], rng.permutation(x.size)[:PROBES]
-    )
-    slopes = np.empty(len(probes))
-    for n, i in enumerate(probes):
-        kept = x.flat[i]
-        x.flat[i] = kept + NUDGE
-        above = loss()
-        x.flat[i] = kept - NUDGE
-        slopes[n] = (above - loss()) / (2 * NUDGE)
-        x.flat[i] = kept
-    claimed = claim.flat[probes]
-    n = int(np.abs(claimed - slopes).argmax())
+    with_gradient = rng.permutation(np.flatnonzero(claim.gradient))[:PROBES]
+    of_any_kind = rng.permutation(claim.array.size)[:PROBES]
+    probes = np.union1d(with_gradient, of_any_kind)
+    slopes = np.array([_slope(claim.array, probe, loss) for probe in probes])
+    claimed = claim.gradient.flat[probes]
+
+    worst = int(np.abs(claimed - slopes).argmax())
     # Rounding leaves slopes about 1e-9 of the loss off, so tiny ones cannot set the scale.
     scale = max(np.abs(slopes).max(), np.abs(claimed).max(), 1e-4 * (abs(loss()) + 1))
-    error = float(abs(claimed[n] - slopes[n]) / scale)
-    place = [int(i) for i in np.unravel_index(probes[n], x.shape)]
-    return error, (
-        f"at {place} backward gives {claimed[n]:.6g} but the slope is {slopes[n]:.6g} "
+    error = float(abs(claimed[worst] - slopes[worst]) / scale)
+    place = [int(i) for i in np.unravel_index(probes[worst], claim.array.shape)]
+    description = (
+        f"at {place} backward gives {claimed[worst]:.6g} but the slope is {slopes[worst]:.6g} "
         f"(relative error {error:.2g})"
     )
+    return error, description
+
+
+def _slope(x: Floats, index: int, loss: Callable[[], float]) -> float:
+    original = x.flat[index]
+    x.flat[index] = original + NUDGE
+    above = loss()
+    x.flat[index] = original - NUDGE
+    below = loss()
+    x.flat[index] = original
+    return (above - below) / (2 * NUDGE)
 
 
 def _is_float(x: Any) -> bool:

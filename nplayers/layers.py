@@ -2,15 +2,16 @@
 
 `backward` takes dy, the loss's gradient with respect to the output y. It stores the
 gradients of the weights in `grads` and returns dx, the gradient with respect to the input.
-"""
 
-from typing import Any
+Two helpers only save time: `product(a, b)` is a @ b, and `row_sums(x)` sums the last axis.
+"""
 
 import numpy as np
 
-from nplayers.contract import Floats, Ids, InputError, collect
-from nplayers.functions import product, row_sums
-from nplayers.gradients import ProductGradient, RowGradient
+from nplayers.contract import Floats, Ids, Weightless, collect
+from nplayers.gradients import RowGradient
+from nplayers.speed.shortcuts import product, row_sums
+from nplayers.tools.checks import checked_ids, floats_like
 
 
 class MatMul:
@@ -20,49 +21,60 @@ class MatMul:
     """
 
     def __init__(self, W: Floats) -> None:
-        self.W, self.dW = W, np.zeros_like(W)
-        self.params, self.grads = [W], [self.dW]
+        self.W = W
+        self.dW = floats_like(np.zeros_like(W), W)
+        self.params = [self.W]
+        self.grads = [self.dW]
 
     def forward(self, x: Floats) -> Floats:
-        self.x = np.asarray(x, self.W.dtype)
-        y: Floats = self.x @ self.W
-        return y
+        self.x = floats_like(x, self.W)
+        return product(self.x, self.W)
 
     def backward(self, dy: Floats) -> Floats:
         D, H = self.W.shape
-        dy = np.asarray(dy, self.W.dtype)
-        self.dW[...] = self.x.reshape(-1, D).T @ dy.reshape(-1, H)
+        dy = floats_like(dy, self.W)
+        product(self.x.reshape(-1, D).T, dy.reshape(-1, H), out=self.dW)
         return dy @ self.W.T
 
 
+class Bias:
+    """y = x + b, so dx = dy, and db = Σ dy because every example uses the same b.
+
+    x: (..., H)   b: (H,)   y: (..., H)
+    """
+
+    def __init__(self, b: Floats) -> None:
+        self.b = b
+        self.db = floats_like(np.zeros_like(b), b)
+        self.params = [self.b]
+        self.grads = [self.db]
+
+    def forward(self, x: Floats) -> Floats:
+        return x + self.b
+
+    def backward(self, dy: Floats) -> Floats:
+        self.db[...] = np.reshape(dy, (-1, len(self.b))).sum(axis=0)
+        return dy
+
+
 class Affine:
-    """y = x W + b, so dx = dy Wᵀ and dW = xᵀ dy as in MatMul, and db = Σ dy over the batch.
+    """y = x W + b: a MatMul and then a Bias.
 
     x: (..., D)   W: (D, H)   b: (H,)   y: (..., H)
     """
 
     def __init__(self, W: Floats, b: Floats) -> None:
-        self.W, self.b, self.dW, self.db = W, b, ProductGradient(W.shape), np.zeros_like(b)
-        self.params, self.grads = [W, b], [self.dW, self.db]
+        self.W = W
+        self.b = b
+        self.matmul = MatMul(W)
+        self.bias = Bias(b)
+        self.params, self.grads = collect(self.matmul, self.bias)
 
     def forward(self, x: Floats) -> Floats:
-        self.x = np.asarray(x, self.W.dtype)
-        y: Floats = self.x @ self.W + self.b
-        return y
+        return self.bias.forward(self.matmul.forward(x))
 
     def backward(self, dy: Floats) -> Floats:
-        dy = np.asarray(dy, self.W.dtype)
-        self.dW.set(self.x, dy)
-        self.db[...] = dy.reshape(-1, len(self.b)).sum(axis=0)
-        return dy @ self.W.T
-
-
-class Weightless:
-    """Spares a layer without weights its two empty lists."""
-
-    def __init__(self) -> None:
-        self.params: list[Floats] = []
-        self.grads: list[Any] = []
+        return self.matmul.backward(self.bias.backward(dy))
 
 
 class ReLU(Weightless):
@@ -83,15 +95,17 @@ class Embedding:
     """
 
     def __init__(self, W: Floats) -> None:
-        self.W, self.dW = W, RowGradient(W.shape)
-        self.params, self.grads = [W], [self.dW]
+        self.W = W
+        self.dW = RowGradient(W.shape)
+        self.params = [self.W]
+        self.grads = [self.dW]
 
     def forward(self, ids: Ids) -> Floats:
         self.ids = checked_ids(ids, len(self.W))
         return self.W.take(self.ids, axis=0)
 
     def backward(self, dy: Floats) -> None:
-        self.dW.set(self.ids, np.asarray(dy, self.W.dtype))
+        self.dW.set(self.ids, floats_like(dy, self.W))
 
 
 class ContextMean(Weightless):
@@ -99,24 +113,27 @@ class ContextMean(Weightless):
 
     x: (..., C, H)   y: (..., H)
 
-    With weights, T weighted means of the same M vectors are one product: y = A x and
-    dx = Aᵀ dy, where A is the weights with each row scaled to sum to 1.
+    A mean is a product: y = A x and dx = Aᵀ dy, where A is one row of 1 / C. With `weights`,
+    A has T rows, each scaled to sum to 1, and one product takes T means of the same M vectors.
 
     x: (..., M, H)   weights: (..., T, M)   y: (..., T, H)
     """
 
     def forward(self, x: Floats, weights: Floats | None = None) -> Floats:
-        self.plain, C = weights is None, x.shape[-2]
+        self.one_mean = weights is None
         if weights is None:
-            self.A = np.full((1, C), 1 / C, x.dtype)
-        else:
-            total = row_sums(weights)
-            self.A = np.asarray(weights / np.where(total > 0, total, 1), x.dtype)
-        y: Floats = self.A @ x
-        return y[..., 0, :] if self.plain else y
+            C = x.shape[-2]
+            self.A = floats_like(np.full((1, C), 1 / C), x)
+            return product(self.A, x)[..., 0, :]
+        totals = row_sums(weights)
+        totals[totals == 0] = 1  # a centre with no context gets a vector of zeros
+        self.A = floats_like(weights / totals, x)
+        return product(self.A, x)
 
     def backward(self, dy: Floats) -> Floats:
-        return product(self.A.mT, dy[..., None, :] if self.plain else dy)
+        if self.one_mean:
+            dy = dy[..., None, :]
+        return product(self.A.mT, dy)
 
 
 class ContextConcat(Weightless):
@@ -126,11 +143,11 @@ class ContextConcat(Weightless):
     """
 
     def forward(self, x: Floats) -> Floats:
-        self.shape = x.shape
+        self.x_shape = x.shape
         return x.reshape(*x.shape[:-2], -1)
 
     def backward(self, dy: Floats) -> Floats:
-        return dy.reshape(self.shape)
+        return dy.reshape(self.x_shape)
 
 
 class Scores:
@@ -146,11 +163,14 @@ class Scores:
     def __init__(self, W: Floats, b: Floats | None = None) -> None:
         self.rows = Embedding(W)
         self.bias = None if b is None else Embedding(b)
-        self.params, self.grads = collect(self.rows, *([self.bias] if self.bias else []))
+        layers = [self.rows, self.bias] if self.bias else [self.rows]
+        self.params, self.grads = collect(*layers)
 
     def forward(self, h: Floats, ids: Ids) -> Floats:
-        self.U, self.shape = self.rows.forward(ids), h.shape
-        self.h = np.asarray(h, self.U.dtype).reshape(*ids.shape[:-1], -1, h.shape[-1])
+        self.U = self.rows.forward(ids)
+        self.h_shape = h.shape
+        # The rows of h that share their ids become one matrix.
+        self.h = floats_like(h, self.U).reshape(*ids.shape[:-1], -1, h.shape[-1])
         y: Floats = self.h @ self.U.mT
         if self.bias:
             y += self.bias.forward(ids)[..., None, :]
@@ -158,17 +178,9 @@ class Scores:
 
     def backward(self, dy: Floats) -> Floats:
         dy = dy.reshape(*self.h.shape[:-1], -1)
-        self.rows.backward(product(dy.mT, self.h))
+        dU = product(dy.mT, self.h)
+        self.rows.backward(dU)
         if self.bias:
-            self.bias.backward(np.add.reduce(dy, axis=-2))
-        return product(dy, self.U).reshape(self.shape)
-
-
-def checked_ids(ids: Ids, size: int) -> Ids:
-    """`ids` as an array. NumPy would read -1 as the last row, which is never what was meant."""
-    ids = np.asarray(ids)
-    if ids.dtype.kind not in "iu":
-        raise InputError(f"ids must be integers, not {ids.dtype}")
-    if ids.size and not (ids.flat[ids.argmin()] >= 0 and ids.flat[ids.argmax()] < size):
-        raise InputError(f"ids must be from 0 to {size - 1}, not {ids.min()} to {ids.max()}")
-    return ids
+            self.bias.backward(dy.sum(axis=-2))
+        dh = product(dy, self.U)
+        return dh.reshape(self.h_shape)

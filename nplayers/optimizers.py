@@ -1,25 +1,50 @@
 """Optimizers turn gradients into changes of the weights. Each states its rule once."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from types import EllipsisType
 
 import numpy as np
 
-from nplayers.contract import Floats
-from nplayers.gradients import Gradient, LazyGradient, RowGradient, Rows, merge_shared, slices
-from nplayers.team import Team
+from nplayers.contract import Floats, Ids, InputError
+from nplayers.gradients import Gradient, RowGradient, merge_shared
+from nplayers.speed.shortcuts import in_blocks
 
-BLOCK = 1 << 16  # numbers updated at a time, so that a rule's temporaries stay in the cache
+Rows = Ids | EllipsisType  # some rows of a table, or `...` for the whole array
+
+
+@dataclass
+class Memory:
+    """What an optimizer remembers about one parameter."""
+
+    param: Floats
+    state: list[Floats]  # the rule's own arrays, such as Adagrad's sums
+    rate_factor: float = 1
 
 
 class Optimizer:
     """The loop that all optimizers share. A subclass gives `change`, and maybe `start`."""
 
-    def __init__(self, lr: float) -> None:
-        self.lr, self.steps = lr, 0
-        self._states: dict[int, tuple[Floats, list[Floats]]] = {}
-        self._factors: dict[int, float] = {}
+    def __init__(self, lr: float = 0.01) -> None:
+        self.lr = lr
+        self.steps = 0
+        self.memories: list[Memory] = []
+
+    def update(self, params: Sequence[Floats], grads: Sequence[Gradient]) -> None:
+        """One step, in place."""
+        self.steps += 1
+        params, grads = merge_shared(params, grads)
+        for param, grad in zip(params, grads, strict=True):
+            self.update_one(param, grad)
+
+    def update_one(self, param: Floats, grad: Gradient) -> None:
+        memory = self.memory_of(param)
+        lr = self.lr * memory.rate_factor
+        if isinstance(grad, RowGradient):
+            for rows, g in in_blocks(*grad.summed()):
+                param[rows] -= self.change(g, lr, rows, memory.state)
+        else:
+            param -= self.change(grad, lr, ..., memory.state)
 
     def start(self, param: Floats) -> list[Floats]:
         """The arrays that the rule keeps for a parameter."""
@@ -29,52 +54,23 @@ class Optimizer:
         """What to take from these rows of a parameter, given their gradient g."""
         raise NotImplementedError
 
-    def state(self, param: Floats) -> list[Floats]:
-        if id(param) not in self._states:
-            self._states[id(param)] = param, self.start(np.atleast_1d(param))
-        return self._states[id(param)][1]
-
     def scale_rate(self, param: Floats, factor: float) -> None:
         """Give one parameter a learning rate of its own: `factor` times `lr`."""
-        self._factors[id(param)] = factor
+        self.memory_of(param).rate_factor = factor
 
-    def update(
-        self, params: Sequence[Floats], grads: Sequence[Gradient], team: Team | None = None
-    ) -> None:
-        """One step, in place. The members of a team each take their own rows."""
-        params, grads = merge_shared(params, grads)
-        team = team or Team()
-        self.steps += 1
-        # Splitting a RowGradient costs a pass over it, so tables first go whole to members.
-        tables = sum(isinstance(grad, RowGradient) for grad in grads)
-        jobs = []
-        for param, grad in zip(params, grads, strict=True):
-            parts = max(1, team.size // tables) if isinstance(grad, RowGradient) else team.size
-            jobs += [(param, self.state(param), _blocks(grad, i, parts)) for i in range(parts)]
-
-        def work(member: int) -> None:
-            for param, state, blocks in jobs[member :: team.size]:
-                lr = self.lr * self._factors.get(id(param), 1)
-                for rows, g in blocks:
-                    (param if param.ndim else param[None])[rows] -= self.change(g, lr, rows, state)
-
-        team.run(work)
-
-
-def _blocks(grad: Gradient, part: int, parts: int) -> Iterator[tuple[Rows, Floats]]:
-    """One part of a gradient, some rows at a time. It is worked out only as it is read."""
-    size = max(1, BLOCK // math.prod(grad.shape[1:]))
-    if isinstance(grad, LazyGradient):
-        return grad.blocks(size, part, parts)
-    array = np.atleast_1d(grad)
-    return ((rows, array[rows]) for rows in slices(len(array), size, part, parts))
+    def memory_of(self, param: Floats) -> Memory:
+        for memory in self.memories:
+            if memory.param is param:
+                return memory
+        if param.dtype.kind != "f":
+            raise InputError(f"weights must be floats to be trained, not {param.dtype}")
+        memory = Memory(param, self.start(param))
+        self.memories.append(memory)
+        return memory
 
 
 class SGD(Optimizer):
     """W -= lr g"""
-
-    def __init__(self, lr: float = 0.01) -> None:
-        super().__init__(lr)
 
     def change(self, g: Floats, lr: float, rows: Rows, state: list[Floats]) -> Floats:
         return lr * g
@@ -89,16 +85,23 @@ class Adagrad(Optimizer):
 
     def __init__(self, lr: float = 0.01, initial: float = 0.1, per_row: bool = False) -> None:
         super().__init__(lr)
-        self.initial, self.per_row = initial, per_row
+        self.initial = max(initial, 1e-20)  # so that a gradient of 0 never gives 0 / 0
+        self.per_row = per_row
 
     def start(self, param: Floats) -> list[Floats]:
-        shape = (*param.shape[:-1], 1) if self.per_row and param.ndim > 1 else param.shape
-        return [np.full(shape, max(self.initial, 1e-20), param.dtype)]  # never 0 / 0
+        shape = param.shape
+        if self.per_row and param.ndim > 1:
+            shape = (*shape[:-1], 1)
+        return [np.full(shape, self.initial, param.dtype)]
 
     def change(self, g: Floats, lr: float, rows: Rows, state: list[Floats]) -> Floats:
-        per_row = self.per_row and g.ndim > 1
-        squares = np.vecdot(g, g)[..., None] / g.shape[-1] if per_row else g * g
-        state[0][rows] = a = state[0][rows] + squares
+        [accumulator] = state
+        if self.per_row and g.ndim > 1:
+            squares = np.vecdot(g, g)[..., None] / g.shape[-1]
+        else:
+            squares = g * g
+        a = accumulator[rows] + squares
+        accumulator[rows] = a
         step: Floats = g * (lr / np.sqrt(a))
         return step
 
@@ -111,17 +114,23 @@ class Adam(Optimizer):
 
     def __init__(self, lr: float = 0.001, beta1: float = 0.9, beta2: float = 0.999) -> None:
         super().__init__(lr)
-        self.beta1, self.beta2 = beta1, beta2
+        self.beta1 = beta1
+        self.beta2 = beta2
 
     def start(self, param: Floats) -> list[Floats]:
         return [np.zeros_like(param), np.zeros_like(param)]
 
     def change(self, g: Floats, lr: float, rows: Rows, state: list[Floats]) -> Floats:
-        state[0][rows] = m = self.beta1 * state[0][rows] + (1 - self.beta1) * g
-        state[1][rows] = v = self.beta2 * state[1][rows] + (1 - self.beta2) * g * g
+        means, mean_squares = state
+        m = self.beta1 * means[rows] + (1 - self.beta1) * g
+        v = self.beta2 * mean_squares[rows] + (1 - self.beta2) * g * g
+        means[rows] = m
+        mean_squares[rows] = v
         # Both means start at 0, so early ones are too small by a known factor.
-        m, v = m / (1 - self.beta1**self.steps), v / (1 - self.beta2**self.steps)
-        return lr * m / (np.sqrt(v) + 1e-8)
+        m = m / (1 - self.beta1**self.steps)
+        v = v / (1 - self.beta2**self.steps)
+        step: Floats = lr * m / (np.sqrt(v) + 1e-8)
+        return step
 
 
 @dataclass(frozen=True)
@@ -137,7 +146,10 @@ class LinearFall:
     hold: float = 0.0
 
     def __call__(self, progress: float) -> float:
-        for start, end in zip([0, *self.ends], self.ends, strict=False):
+        start = 0.0
+        for end in self.ends:
             if progress < end:
-                return self.lr * min(1, (end - progress) / (end - start) / (1 - self.hold))
+                share_left = (end - progress) / (end - start)
+                return self.lr * min(1, share_left / (1 - self.hold))
+            start = end
         return 0.0

@@ -1,21 +1,25 @@
-"""The training loop: forward, backward, update, and a record of the loss."""
+"""The training loop: forward, backward, update, and a record of the loss.
+
+`Trainer.step` is all of the learning. The rest feeds it batches and keeps the books.
+"""
 
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nplayers.contract import Floats, InputError, Layer
+from nplayers.callbacks import Callback
+from nplayers.contract import Batch, Floats, InputError, Layer
 from nplayers.gradients import clip_gradients, merge_shared
 from nplayers.optimizers import Optimizer
-from nplayers.speed.replicas import Batch, Replicas
-from nplayers.team import team_of
+from nplayers.speed.workers import Workers, start_workers
+from nplayers.team import one_blas_thread
 from nplayers.tools.interrupts import held_interrupt
+from nplayers.tools.position import Position, Row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,51 +27,12 @@ if TYPE_CHECKING:
 Batches = Iterable[Batch | tuple[Any, ...]]
 
 
-class DivergedError(InputError):
-    """Training blew up, which almost always means that the learning rate is too large."""
-
-    def __init__(self, step: int, lr: float, sign: str) -> None:
-        super().__init__(f"{sign} at step {step}, with learning rate {lr:g}: use a smaller rate")
-
-
-class Callback:
-    """Override any of these to watch a Trainer. Each is called between two steps."""
-
-    def on_start(self, trainer: "Trainer") -> None: ...
-
-    def on_step(self, trainer: "Trainer") -> None: ...
-
-    def on_epoch(self, trainer: "Trainer") -> None:
-        """An epoch has ended. Numbers put into `trainer.history[-1]` are kept with the loss."""
-
-    def on_interrupt(self, trainer: "Trainer") -> None:
-        """Ctrl-C was pressed. The last step is whole, and KeyboardInterrupt comes next."""
-
-    def on_end(self, trainer: "Trainer") -> None:
-        """Training has stopped, for whatever reason."""
-
-
-@dataclass
-class Position:
-    """How far training has come: with the weights and the optimizer, all that resuming needs."""
-
-    seed: int  # `fit` shuffles by this and the epoch alone
-    step: int = 0
-    epoch: int = 0  # finished epochs
-    batch: int = 0  # finished batches of this epoch
-    progress: float = 0.0  # in epochs
-    seconds: float = 0.0
-    # [total loss, total weight] as Python floats, which do not freeze as float32 sums do
-    since_row: list[float] = field(default_factory=lambda: [0.0, 0.0])
-    since_epoch: list[float] = field(default_factory=lambda: [0.0, 0.0])
-
-
 class Trainer:
-    """Trains a model with an optimizer.
+    """Trains a model with an optimizer, which is anything that has `update(params, grads)`.
 
     schedule: gives the learning rate for a progress in epochs
     summed:   step along the gradient of a batch's total loss, not of its mean
-    workers:  replicas that share each step
+    workers:  threads that share each step
 
     `history` gains a row after the first step (the untrained loss), every `eval_interval`
     steps and after each epoch. Its `loss` is the mean since the row before, and its
@@ -85,15 +50,33 @@ class Trainer:
         callbacks: Sequence[Callback] = (),
         rng: np.random.Generator | None = None,
     ) -> None:
-        self.model, self.optimizer, self.schedule = model, optimizer, schedule
-        self.summed, self.workers, self.callbacks = summed, workers, list(callbacks)
+        self.model = model
+        self.optimizer = optimizer
+        self.schedule = schedule
+        self.summed = summed
+        self.workers = workers
+        self.callbacks = list(callbacks)
         self.position = Position(seed=int(np.random.default_rng(rng).integers(1 << 62)))
-        self.history: list[dict[str, float]] = []
-        self._batching: tuple[int, int] | None = None
+        self.history: list[Row] = []
+        self._last_batching: tuple[int, int] | None = None
 
-    @property
-    def loss_list(self) -> list[float]:
-        return [row["loss"] for row in self.history]
+    @np.errstate(all="ignore")  # one DivergedError says more than many warnings
+    def step(
+        self, batch: Batch, max_grad: float | None = None, workers: Workers | None = None
+    ) -> float:
+        """Learn from one batch, and return its mean loss."""
+        model = self.model
+        optimizer = self.optimizer
+        if workers:  # these do just the same, on several threads
+            model, optimizer = workers.stand_ins(batch)
+
+        loss = self._finite(model.forward(*batch.inputs))
+        if self.summed:
+            model.backward(batch.total_weight)  # the total loss is the mean times this
+        else:
+            model.backward()
+        optimizer.update(*_params_and_grads(model, max_grad))
+        return loss
 
     def fit(
         self,
@@ -106,13 +89,14 @@ class Trainer:
         shuffle: bool = True,
     ) -> None:
         """Train `model.forward(x, t)` for `max_epoch` more epochs, last partial batch included."""
-        x, t, N = np.asarray(x), np.asarray(t), len(x)
+        x = np.asarray(x)
+        t = np.asarray(t)
+        N = len(x)
         if len(t) != N or batch_size < 1:
             raise InputError(f"cannot batch {N} inputs and {len(t)} targets by {batch_size}")
-
-        if self._batching not in (None, (N, batch_size)):
-            self.position.batch = 0  # an interrupted epoch had other batches: begin it again
-        self._batching = N, batch_size
+        if self._last_batching not in (None, (N, batch_size)):
+            self.position.batch = 0  # an interrupted epoch had other batches, so it begins again
+        self._last_batching = N, batch_size
 
         def batches(epoch: int) -> Iterator[Batch]:
             rng = np.random.default_rng([self.position.seed, epoch])
@@ -131,27 +115,20 @@ class Trainer:
         eval_interval: int | None = 20,
     ) -> None:
         """Train on `batches(epoch)`, or on an iterable. A batch is a Batch or a plain tuple."""
-        every = math.inf if eval_interval is None else eval_interval
-        if max_epoch < 0 or min(every, self.workers) < 1:
-            raise InputError("epochs cannot be negative, nor eval_interval or workers below 1")
-        at = self.position
-        self._started = time.perf_counter() - at.seconds
-        with team_of(self.workers) as team, held_interrupt() as pressed, ExitStack() as ending:
-            replicas = Replicas(self.model, team)
-            for callback in self.callbacks:
-                callback.on_start(self)
-                ending.callback(callback.on_end, self)
+        interval = math.inf if eval_interval is None else eval_interval
+        if max_epoch < 0 or interval < 1 or self.workers < 1:
+            raise InputError("epochs cannot be negative, nor `eval_interval` or `workers` below 1")
+        with self._running() as workers:
             for _ in range(max_epoch):
-                stream = batches(at.epoch) if callable(batches) else batches
-                for batch in islice(stream, at.batch, None):  # a resumed epoch skips what is done
-                    if at.step % every == 0 or at.step == 1:
-                        self._record()
-                    self._stop_if(pressed)
-                    batch = batch if isinstance(batch, Batch) else Batch(tuple(batch))
-                    self._step(replicas, batch, max_grad)
-                    self._notify("on_step")
-                self._end_epoch()
-            self._stop_if(pressed)
+                for batch in self._still_to_do(batches):
+                    self._before_step(batch, interval)
+                    loss = self.step(batch, max_grad, workers)
+                    self._after_step(batch, loss)
+                self._after_epoch()
+
+    @property
+    def loss_list(self) -> list[float]:
+        return [row["loss"] for row in self.history]
 
     def plot(self, ylim: tuple[float, float] | None = None) -> "Figure":
         """The loss curve, shown in a window if there is a screen. `.savefig` writes it."""
@@ -159,53 +136,83 @@ class Trainer:
 
         return show_loss(self.history, ylim)
 
-    def _step(self, replicas: Replicas, batch: Batch, max_grad: float | None) -> None:
-        at, optimizer = self.position, self.optimizer
-        at.progress = at.epoch + batch.progress
-        if self.schedule:
-            optimizer.lr = self.schedule(at.progress)
-        with np.errstate(all="ignore"):  # one error below says more than many warnings
-            loss, weight = replicas.gradients(batch, self.summed)
-            if not math.isfinite(loss):
-                lr = getattr(optimizer, "lr", 0)
-                raise DivergedError(at.step + 1, lr, "the loss is not finite")
-            params, grads = merge_shared(replicas.params, replicas.grads)
-            if max_grad is not None:
-                clip_gradients(grads, max_grad)
-            if isinstance(optimizer, Optimizer):
-                optimizer.update(params, grads, replicas.team)
-            else:  # anything with `update(params, grads)` will do
-                optimizer.update(params, [np.asarray(grad) for grad in grads])
-        at.step, at.batch = at.step + 1, at.batch + 1
-        at.seconds = time.perf_counter() - self._started
-        for sums in (at.since_row, at.since_epoch):
-            sums[:] = sums[0] + loss, sums[1] + weight
+    @contextmanager
+    def _running(self) -> Iterator[Workers | None]:
+        """Start the workers and the callbacks, and end them whatever happens."""
+        self._start_time = time.perf_counter() - self.position.seconds
+        with ExitStack() as stack:
+            stack.enter_context(one_blas_thread())
+            workers = stack.enter_context(start_workers(self.model, self.optimizer, self.workers))
+            self._interrupt = stack.enter_context(held_interrupt())
+            for callback in self.callbacks:
+                callback.on_start(self)
+                stack.callback(callback.on_end, self)
+            yield workers
+            self._stop_if_interrupted()
 
-    def _end_epoch(self) -> None:
-        at = self.position
-        if not at.since_epoch[1]:
+    def _still_to_do(self, batches: Callable[[int], Batches] | Batches) -> Iterator[Batch]:
+        """This epoch's batches, less those that were done before an interruption."""
+        stream = batches(self.position.epoch) if callable(batches) else batches
+        for batch in islice(stream, self.position.batch, None):
+            yield batch if isinstance(batch, Batch) else Batch(tuple(batch))
+
+    def _before_step(self, batch: Batch, interval: float) -> None:
+        position = self.position
+        # A row is added only now, so that an epoch's last step gets one row and not two.
+        if position.step == 1 or position.step % interval == 0:
+            position.add_row(self.history)
+        self._stop_if_interrupted()
+        position.progress = position.epoch + batch.progress
+        if self.schedule:
+            self.optimizer.lr = self.schedule(position.progress)
+
+    def _after_step(self, batch: Batch, loss: float) -> None:
+        self.position.count_step(loss, batch.total_weight)
+        self.position.seconds = time.perf_counter() - self._start_time
+        for callback in self.callbacks:
+            callback.on_step(self)
+
+    def _after_epoch(self) -> None:
+        position = self.position
+        if not position.since_epoch.weight:
             raise InputError(
-                f"epoch {at.epoch + 1} has no examples (a generator can be read only once: "
+                f"epoch {position.epoch + 1} has no examples (a generator can be read only once: "
                 "pass a function that makes one for each epoch)"
             )
-        at.progress = at.epoch + 1.0
-        self._record()
-        at.epoch, at.batch, at.since_epoch = at.epoch + 1, 0, [0.0, 0.0]
-        self._notify("on_epoch")
-
-    def _record(self) -> None:
-        at = self.position
-        if at.since_row[1]:
-            loss, running = (total / weight for total, weight in (at.since_row, at.since_epoch))
-            row = {"step": at.step, "epoch": at.epoch + 1, "loss": loss, "running": running}
-            self.history.append(row | {"progress": at.progress, "seconds": at.seconds})
-            at.since_row = [0.0, 0.0]
-
-    def _notify(self, event: str) -> None:
+        position.progress = position.epoch + 1.0
+        position.add_row(self.history)
+        position.count_epoch()
         for callback in self.callbacks:
-            getattr(callback, event)(self)
+            callback.on_epoch(self)
 
-    def _stop_if(self, pressed: list[bool]) -> None:
-        if pressed:
-            self._notify("on_interrupt")
+    def _stop_if_interrupted(self) -> None:
+        if self._interrupt.arrived:
+            for callback in self.callbacks:
+                callback.on_interrupt(self)
             raise KeyboardInterrupt
+
+    def _finite(self, loss: float) -> float:
+        """Stop before a loss that is not a number can spoil the weights."""
+        if not math.isfinite(loss):
+            lr = getattr(self.optimizer, "lr", 0)
+            raise DivergedError(self.position.step + 1, lr, "the loss is not finite")
+        return float(loss)
+
+
+def _params_and_grads(model: Layer, max_grad: float | None) -> tuple[list[Floats], list[Any]]:
+    """Each weight once with its whole gradient, which is clipped if there is a `max_grad`."""
+    params, grads = merge_shared(model.params, model.grads)
+    if max_grad is not None:
+        clip_gradients(grads, max_grad)
+    return params, grads
+
+
+class DivergedError(InputError):
+    """Training blew up, which almost always means that the learning rate is too large."""
+
+    def __init__(self, step: int, lr: float, sign: str) -> None:
+        super().__init__(step, lr, sign)  # another process makes it again from these
+
+    def __str__(self) -> str:
+        step, lr, sign = self.args
+        return f"{sign} at step {step}, with learning rate {lr:g}: use a smaller rate"

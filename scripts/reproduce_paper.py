@@ -28,7 +28,7 @@ from word2vec import (
 from word2vec.cli.console import Args, Parser, guarded
 from word2vec.evaluation import SentenceCompletion, load_test
 from word2vec.text.corpus import BREAK
-from word2vec.training.settings import LOSSES
+from word2vec.training.parts import LOSSES
 
 RELATIONS = [  # Table 8: an example pair, and three words to ask about
     "france paris italy japan florida",
@@ -92,7 +92,7 @@ def hidden_layer_vectors(args: Args, window: int = 4, epochs: int = 3) -> WordVe
     rng = np.random.default_rng(1)
 
     # An untrained CBOW run lends its two tables, its loss and its sampler.
-    run = Run(Settings(model="cbow", dim=dim).fitted_to(corpus.vocabulary), corpus.vocabulary)
+    run = Run(Settings(model="cbow", dim=dim), corpus.vocabulary)
     sampler = run.sampler
     assert sampler is not None
     run.W_in *= 10  # CBOW's start is too faint to pass through a hidden layer.

@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -31,3 +32,21 @@ def test_slow_imports_wait_until_they_are_needed():
     assert "word2vec.cli" in loaded and {"matplotlib", "requests", "tensorboardX"}.isdisjoint(
         loaded
     )
+
+
+def test_no_module_and_no_folder_is_in_an_import_circle(root):
+    def folder(module):
+        return ".".join(module.split(".")[:2])
+
+    needs = {}
+    for path in [*root.glob("nplayers/**/*.py"), *root.glob("word2vec/**/*.py")]:
+        module = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+        needs[module] = set(imports(path)) - {module}
+    folders = {}
+    for module, others in needs.items():
+        if module.startswith("word2vec."):
+            folders.setdefault(folder(module), set()).update(map(folder, others))
+    folders = {name: others - {name} for name, others in folders.items()}
+    for graph in (needs, folders):
+        order = list(TopologicalSorter(graph).static_order())  # a circle raises CycleError
+        assert order.index("nplayers") < order.index("word2vec.batches")

@@ -1,8 +1,16 @@
 """Word vectors from the layers of nplayers.
 
-A word travels through: sources, corpus, batches, models, training, vectors.
+Read it in this order:
+
+    textbook     a sentence to examples
+    models/      skip-gram and CBOW, a file for each
+    batches      a real corpus to examples
+
+The rest can be skipped: text/ turns files into ids, training/ joins everything up in `train`,
+vectors/ answers queries, and evaluation/, plots/ and cli/ score, draw and parse commands.
 """
 
+from word2vec.batches import plain_batches
 from word2vec.evaluation import evaluate
 from word2vec.models import CBOW, HiddenLayerCBOW, SimpleCBOW, SimpleSkipGram, SkipGram
 from word2vec.text.corpus import Corpus, read_corpus
@@ -30,6 +38,7 @@ __all__ = [
     "create_contexts_target",
     "download",
     "evaluate",
+    "plain_batches",
     "preprocess",
     "read_corpus",
     "train",

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from nplayers import InputError
 from nplayers.contract import Ids
-from nplayers.layers import checked_ids
+from nplayers.tools.checks import checked_ids
 
 
 def preprocess(text: str) -> tuple[Ids, dict[str, int], dict[int, str]]:

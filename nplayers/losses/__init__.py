@@ -1,4 +1,7 @@
-"""Four ways to turn hidden vectors h and target ids into a loss. All are called alike:
+"""Ways to turn hidden vectors h and target ids into a loss.
+
+Read them in this order: softmax, sampled_softmax, negative_sampling, sampled, hierarchical.
+All that have an output table W are called alike:
 
     loss.forward(h, targets, candidates=None, weights=None)
 
@@ -6,26 +9,25 @@
     a tile of targets      h: (..., T, H)   targets: (..., M)   weights: (..., T, M)
 
 On a tile, weights[t, m] says how much the pair (row t, target m) counts; 0 is no pair.
-The loss is the weighted mean over the pairs. Only the two sampled losses use candidates.
+The loss is the weighted mean over the pairs. Only sampled losses use candidates.
 """
 
 from nplayers.losses.hierarchical import HierarchicalSoftmaxWithLoss
-from nplayers.losses.negative_sampling import NegativeSamplingLoss
-from nplayers.losses.sampled_softmax import SampledSoftmaxWithLoss
+from nplayers.losses.negative_sampling import NegativeSampling, NegativeSamplingLoss
+from nplayers.losses.sampled import SampledLoss
+from nplayers.losses.sampled_softmax import SampledSoftmax, SampledSoftmaxWithLoss
 from nplayers.losses.softmax import FullSoftmaxWithLoss, SoftmaxWithLoss
 
-Loss = (
-    SampledSoftmaxWithLoss
-    | NegativeSamplingLoss
-    | HierarchicalSoftmaxWithLoss
-    | FullSoftmaxWithLoss
-)
+Loss = SampledLoss | HierarchicalSoftmaxWithLoss | FullSoftmaxWithLoss
 
 __all__ = [
     "FullSoftmaxWithLoss",
     "HierarchicalSoftmaxWithLoss",
     "Loss",
+    "NegativeSampling",
     "NegativeSamplingLoss",
+    "SampledLoss",
+    "SampledSoftmax",
     "SampledSoftmaxWithLoss",
     "SoftmaxWithLoss",
 ]

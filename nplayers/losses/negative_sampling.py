@@ -1,44 +1,41 @@
 """Negative sampling (Mikolov et al. 2013): tell real pairs from drawn ones, yes or no."""
 
-from nplayers.contract import Floats, Ids, collect
-from nplayers.functions import row_sums, sigmoid, softplus
-from nplayers.losses.candidates import CandidateScores
-from nplayers.losses.pairs import Pairs
-from nplayers.losses.sampling import Candidates, Sampler
+from nplayers.contract import Floats, Weightless
+from nplayers.functions import sigmoid, softplus
+from nplayers.losses.sampled import SampledLoss
+from nplayers.losses.sampling import Sampler
+from nplayers.speed.shortcuts import row_sums
 
 
-class NegativeSamplingLoss:
+class NegativeSampling(Weightless):
     """The true score s should say yes, and each candidate's score c should say no:
 
         L = -log σ(s) - (n / K) Σ log σ(-c)      ds = σ(s) - 1      dc = (n / K) σ(c)
 
-    The K shared candidates together weigh as much as n `negatives` of a pair's own, and
-    hits are taken out of the sum. W: (V, H). Without candidates, the sampler draws some.
+    The paper draws n `negatives` for each pair. Our K shared candidates together weigh as much.
+
+    s, L: (..., M), one for each of a row's M targets   c: (..., K), shared by those M pairs
     """
 
+    def __init__(self, negatives: float = 5) -> None:
+        self.negatives = negatives
+
+    def forward(self, s: Floats, c: Floats) -> Floats:
+        self.s = s
+        self.c = c
+        self.candidate_weight = self.negatives / c.shape[-1]
+        # -log σ(x) is softplus(-x), which cannot overflow.
+        L: Floats = softplus(-s) + self.candidate_weight * row_sums(softplus(c))
+        return L
+
+    def backward(self, dL: Floats) -> tuple[Floats, Floats]:
+        ds = dL * (sigmoid(self.s) - 1)
+        dc = sigmoid(self.c) * (self.candidate_weight * row_sums(dL))  # it is in all M losses
+        return ds, dc
+
+
+class NegativeSamplingLoss(SampledLoss):
+    """That rule, on the scores of the table W. W: (V, H)"""
+
     def __init__(self, W: Floats, sampler: Sampler, negatives: float = 5) -> None:
-        self.W, self.scores, self.negatives = W, CandidateScores(W, sampler), negatives
-        self.params, self.grads = collect(self.scores)
-
-    def forward(
-        self,
-        h: Floats,
-        targets: Ids,
-        candidates: Candidates | None = None,
-        weights: Floats | None = None,
-    ) -> float:
-        self.pairs = Pairs(h, targets, weights, self.W)
-        self.s, self.c, self.hits = self.scores.forward(h, self.pairs.targets, candidates)
-        self.share, no = self.negatives / self.c.shape[-1], softplus(self.s)
-        noise = row_sums(softplus(self.c)) - self.hits * no
-        return self.pairs.mean(no - self.s + self.share * noise)  # -log σ(s) = softplus(s) - s
-
-    def backward(self, dout: float = 1) -> Floats:
-        dL = self.pairs.weights * float(dout / self.pairs.total)
-        ds = dL * ((1 - self.share * self.hits) * sigmoid(self.s) - 1)
-        dc = sigmoid(self.c) * (self.share * row_sums(dL))
-        return self.scores.backward(ds, dc)
-
-    def log_probabilities(self, h: Floats) -> Floats:
-        """At the optimum s = log(P / nq), so a softmax of s + log q estimates P."""
-        return self.scores.log_probabilities(h)
+        super().__init__(W, sampler, NegativeSampling(negatives))

@@ -2,58 +2,54 @@
 
 import numpy as np
 
-from nplayers.contract import Floats, Ids, collect
-from nplayers.functions import row_sums
-from nplayers.losses.candidates import CandidateScores
-from nplayers.losses.pairs import Pairs
-from nplayers.losses.sampling import Candidates, Sampler
+from nplayers.contract import Floats, Weightless
+from nplayers.losses.sampled import SampledLoss
+from nplayers.losses.sampling import Sampler
+from nplayers.speed.shortcuts import row_sums
 
 SAFE_SCORE = 30.0  # up to here, exp and sums and ratios of it are far from float32's limits
 
 
-class SampledSoftmaxWithLoss:
+class SampledSoftmax(Weightless):
     """Each pair has a softmax of its own, over its true score s and the candidates' scores c:
 
-        L = log Z - s      Z = own + Σ exp(c)      own = (1 - hits) exp(s)
-        ds = own / Z - 1   dc = exp(c) / Z
+        Z = exp(s) + Σ exp(c)      p = exp(s) / Z      L = -log p = log Z - s
 
-    W: (V, H)   b: (V,), learned, or None. Without candidates, the sampler draws some.
+    As in any softmax, a score's gradient is its probability, less 1 if it is the right answer:
+
+        ds = p - 1                 dc = exp(c) / Z
+
+    s, L: (..., M), one for each of a row's M targets   c: (..., K), shared by those M pairs
     """
+
+    def forward(self, s: Floats, c: Floats) -> Floats:
+        s, c = _safe_for_exp(s, c)
+        self.exp_s = np.exp(s)
+        self.exp_c = np.exp(c)
+        self.Z = self.exp_s + row_sums(self.exp_c)
+        L: Floats = np.log(self.Z) - s
+        return L
+
+    def backward(self, dL: Floats) -> tuple[Floats, Floats]:
+        p = self.exp_s / self.Z
+        ds = dL * (p - 1)
+        dc = self.exp_c * row_sums(dL / self.Z)  # a candidate is in all M of its row's softmaxes
+        return ds, dc
+
+
+class SampledSoftmaxWithLoss(SampledLoss):
+    """That rule, on the scores of the table W. W: (V, H)   b: (V,), learned, or None"""
 
     def __init__(self, W: Floats, sampler: Sampler, b: Floats | None = None) -> None:
-        self.W, self.scores = W, CandidateScores(W, sampler, b)
-        self.params, self.grads = collect(self.scores)
-
-    def forward(
-        self,
-        h: Floats,
-        targets: Ids,
-        candidates: Candidates | None = None,
-        weights: Floats | None = None,
-    ) -> float:
-        self.pairs = Pairs(h, targets, weights, self.W)
-        s, c, hits = self.scores.forward(h, self.pairs.targets, candidates)
-        s, c = _within_range(s, c)
-        self.own, self.exp_c = (1 - hits) * np.exp(s), np.exp(c)
-        self.Z = self.own + row_sums(self.exp_c)
-        return self.pairs.mean(np.log(self.Z) - s)
-
-    def backward(self, dout: float = 1) -> Floats:
-        dL = self.pairs.weights * float(dout / self.pairs.total)
-        dZ = dL / self.Z
-        return self.scores.backward(dZ * self.own - dL, self.exp_c * row_sums(dZ))
-
-    def log_probabilities(self, h: Floats) -> Floats:
-        return self.scores.log_probabilities(h)
+        super().__init__(W, sampler, SampledSoftmax(), b)
 
 
-def _within_range(s: Floats, c: Floats) -> tuple[Floats, Floats]:
-    """Scores with the same loss and gradient whose exp is safe. Most need no change.
-
-    Shifting a row by its best candidate makes Z >= 1. A target that leads by more than
-    SAFE_SCORE has a loss of 0 to 13 digits, so its lead can be cut to that.
-    """
-    if max(s.max(), c.max(), -c.min()) < SAFE_SCORE:
+def _safe_for_exp(s: Floats, c: Floats) -> tuple[Floats, Floats]:
+    """Scores with the same loss and gradient, for which Z is neither 0 nor infinite."""
+    if max(s.max(), c.max(), -s.min()) < SAFE_SCORE:
         return s, c
-    best = c.max(axis=-1, keepdims=True)
-    return np.minimum(s - best, SAFE_SCORE), c - best
+    # Taking one number from all the scores of a row changes no probability. After this one,
+    # no candidate is above 0, and every pair has a score of at least 0, so Z is at least 1.
+    shift = np.maximum(c.max(axis=-1, keepdims=True), s.min(axis=-1, keepdims=True))
+    # A target that leads by SAFE_SCORE has a loss of 0 to many digits, so a longer lead is cut.
+    return np.minimum(s - shift, SAFE_SCORE), c - shift

@@ -18,27 +18,42 @@ class Distinct:
 Candidates = Ids | Distinct
 
 
+def ids_of(candidates: Candidates) -> Ids:
+    return candidates.ids if isinstance(candidates, Distinct) else np.asarray(candidates)
+
+
 class Sampler:
     """Draws id i with probability q[i], `size` ids at a time."""
 
     def __init__(self, q: Floats, size: int, rng: np.random.Generator | None = None) -> None:
         if size < 1:
             raise InputError(f"a sampler needs at least 1 candidate, not {size}")
-        self.q, self.size, self.rng = q / q.sum(), size, np.random.default_rng(rng)
+        self.q = q / q.sum()
+        self.size = size
+        self.rng = np.random.default_rng(rng)
+        self.possible_ids = np.count_nonzero(self.q)
+        # These cut the line from 0 to 1 into a stretch of length q[i] for each id.
         self.edges = np.cumsum(self.q)[:-1]
 
     def draw(self, *groups: int, rng: np.random.Generator | None = None) -> Ids:
         """Independent draws, so an id may come twice. Shape: (*groups, K)."""
-        return self.edges.searchsorted((rng or self.rng).random((*groups, self.size)), "right")
+        points = (rng or self.rng).random((*groups, self.size))
+        return self.edges.searchsorted(points, "right")
 
     def draw_distinct(self, rng: np.random.Generator | None = None) -> Distinct:
         """Draw until K different ids have come up, as TensorFlow's samplers do."""
-        if self.size > len(self.q):
-            raise InputError(f"cannot draw {self.size} different candidates of {len(self.q)} ids")
+        if self.size > self.possible_ids:
+            raise InputError(
+                f"cannot draw {self.size} different candidates: "
+                f"only {self.possible_ids} ids have a count"
+            )
         draws: list[int] = []
-        while len(found := dict.fromkeys(draws)) < self.size:
-            draws += self.draw(2 + len(draws) // self.size, rng=rng).ravel().tolist()
-        ids = list(found)[: self.size]
+        different: list[int] = []
+        while len(different) < self.size:
+            rounds = 2 + len(draws) // self.size  # more each time, as the last ids are slow to come
+            draws += self.draw(rounds, rng=rng).ravel().tolist()
+            different = list(dict.fromkeys(draws))
+        ids = different[: self.size]
         return Distinct(np.array(ids), tries=draws.index(ids[-1]) + 1)
 
     def log_expected_count(self, ids: Ids, tries: int | None = None) -> Floats:
@@ -46,12 +61,11 @@ class Sampler:
 
         Q = K q for independent draws; 1 - (1 - q)^tries if repeats were thrown away.
         """
-        q = self.q[ids]
-        Q: Floats = (
-            self.size * q
-            if tries is None or tries == self.size
-            else -np.expm1(tries * np.log1p(-q))
-        )
+        q: Floats = self.q[ids]
+        if tries is None or tries == self.size:
+            Q: Floats = self.size * q
+        else:
+            Q = -np.expm1(tries * np.log1p(-q))
         return np.log(Q)
 
 

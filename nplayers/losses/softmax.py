@@ -1,15 +1,13 @@
 """The exact loss: a softmax over every class."""
 
-from typing import Any
-
 import numpy as np
 
-from nplayers.contract import Floats, Ids, InputError
+from nplayers.contract import Floats, Ids, InputError, Layer, Weightless, collect
 from nplayers.functions import log_softmax
-from nplayers.gradients import ProductGradient
-from nplayers.layers import Weightless, checked_ids
+from nplayers.layers import Bias, MatMul
 from nplayers.losses.pairs import Pairs
 from nplayers.losses.sampling import Candidates
+from nplayers.tools.checks import checked_ids, floats_like
 
 
 class SoftmaxWithLoss(Weightless):
@@ -22,32 +20,62 @@ class SoftmaxWithLoss(Weightless):
     """
 
     def forward(self, scores: Floats, t: Ids) -> float:
-        t, V = np.asarray(t), scores.shape[-1]
-        if t.shape != scores.shape or (V == 1 and t.dtype.kind in "iu"):
-            if t.shape not in (scores.shape[:-1], (*scores.shape[:-1], 1)):
-                raise InputError(f"labels {t.shape} do not fit scores {scores.shape}")
-            t = checked_ids(t, V).reshape(*scores.shape[:-1], 1) == np.arange(V)
-        self.t = t.astype(np.result_type(scores, np.float32), copy=False)
+        self.t = floats_like(_as_rows(np.asarray(t), scores.shape), scores)
         self.N = float(self.t.sum()) or 1.0
-        self.log_p = log_softmax(scores.astype(self.t.dtype, copy=False))
-        return -float(np.vecdot(self.t, self.log_p).sum()) / self.N
+        self.log_p = log_softmax(floats_like(scores, scores))
+        right = self.t != 0  # a class masked with a score of -∞ would give 0 · ∞ in the sum
+        return -float(self.t[right] @ self.log_p[right]) / self.N
 
     def backward(self, dout: float = 1) -> Floats:
         p = np.exp(self.log_p)
-        dscores: Floats = (p * self.t.sum(axis=-1, keepdims=True) - self.t) * float(dout / self.N)
+        row_totals = self.t.sum(axis=-1, keepdims=True)
+        dscores: Floats = (p * row_totals - self.t) * float(dout / self.N)
         return dscores
 
 
+def _as_rows(t: Ids, shape: tuple[int, ...]) -> Floats:
+    """Labels in the scores' shape: ids become one-hot rows."""
+    *rows, V = shape
+    ids_of_one_class = V == 1 and t.dtype.kind in "iu"
+    if t.shape == shape and not ids_of_one_class:
+        return t
+    if t.shape not in (tuple(rows), (*rows, 1)):
+        raise InputError(f"labels {t.shape} do not fit scores {shape}")
+    one_hot: Floats = checked_ids(t, V).reshape(*rows, 1) == np.arange(V)
+    return one_hot
+
+
+class TransposedMatMul(MatMul):
+    """y = x Wᵀ, for a table that keeps a row, and not a column, for each output."""
+
+    def __init__(self, W: Floats) -> None:
+        self.params = [W]
+        self.grads = MatMul(W).grads
+
+    # MatMul's two passes work on these views of the table and of its gradient.
+    @property
+    def W(self) -> Floats:  # type: ignore[override]
+        return self.params[0].T
+
+    @property
+    def dW(self) -> Floats:  # type: ignore[override]
+        return self.grads[0].T
+
+
 class FullSoftmaxWithLoss:
-    """s = h Wᵀ + b scores all V ids for a SoftmaxWithLoss, so dh = ds W and dW = dsᵀ h.
+    """A MatMul scores all V ids, s = h Wᵀ + b, and a SoftmaxWithLoss judges the scores.
 
     W: (V, H)   b: (V,) or None. Every example costs V·H.
     """
 
     def __init__(self, W: Floats, b: Floats | None = None) -> None:
-        self.W, self.b, self.softmax = W, b, SoftmaxWithLoss()
-        self.params = [W] if b is None else [W, b]
-        self.grads: list[Any] = [ProductGradient(W.shape), *map(np.zeros_like, self.params[1:])]
+        self.W = W
+        self.b = b
+        self.matmul = TransposedMatMul(W)
+        self.bias = None if b is None else Bias(b)
+        self.softmax = SoftmaxWithLoss()
+        layers: list[Layer] = [self.matmul, self.bias] if self.bias else [self.matmul]
+        self.params, self.grads = collect(*layers)
 
     def forward(
         self,
@@ -56,24 +84,33 @@ class FullSoftmaxWithLoss:
         candidates: Candidates | None = None,
         weights: Floats | None = None,
     ) -> float:
-        pairs, V = Pairs(h, targets, weights, self.W), len(self.W)
-        ids = checked_ids(pairs.targets[..., None, :] if pairs.tiled else pairs.targets, V)
-        t = np.zeros((*h.shape[:-1], V), self.W.dtype)
-        row_starts = np.arange(0, t.size, V).reshape(*h.shape[:-1], 1)
-        np.add.at(t.ravel(), (row_starts + ids.astype(np.int64)).ravel(), pairs.weights.ravel())
-        self.shape, self.h = h.shape, np.asarray(h, self.W.dtype).reshape(-1, h.shape[-1])
-        return self.softmax.forward(self._scores(self.h), t.reshape(-1, V))
+        t = _weight_of_each_id(Pairs(h, targets, weights, self.W), len(self.W))
+        self.h_shape = h.shape
+        scores = self.matmul.forward(h.reshape(-1, h.shape[-1]))
+        if self.bias:
+            scores = self.bias.forward(scores)
+        return self.softmax.forward(scores, t)
 
     def backward(self, dout: float = 1) -> Floats:
-        ds = self.softmax.backward(dout)
-        self.grads[0].set(ds, self.h)
-        if self.b is not None:
-            self.grads[1][...] = ds.sum(axis=0)
-        return (ds @ self.W).reshape(self.shape)
+        dscores = self.softmax.backward(dout)
+        if self.bias:
+            dscores = self.bias.backward(dscores)
+        return self.matmul.backward(dscores).reshape(self.h_shape)
 
     def log_probabilities(self, h: Floats) -> Floats:
         """log P(id | h) for every id. h: (..., H) -> (..., V)"""
-        return log_softmax(self._scores(h))
+        bias = 0 if self.b is None else self.b
+        return log_softmax(h @ self.W.T + bias)
 
-    def _scores(self, h: Floats) -> Floats:
-        return h @ self.W.T if self.b is None else h @ self.W.T + self.b
+
+def _weight_of_each_id(pairs: Pairs, V: int) -> Floats:
+    """(N, V): one-hot rows for plain targets. On a tile, a row holds all its targets' weights."""
+    targets = checked_ids(pairs.targets, V)
+    if pairs.tiled:
+        targets = targets[..., None, :]  # the rows of a tile share their targets
+    M = pairs.weights.shape[-1]
+    columns = np.broadcast_to(targets, pairs.weights.shape).reshape(-1, M)
+    rows = np.arange(len(columns))[:, None]
+    t = np.zeros((len(columns), V), pairs.weights.dtype)
+    np.add.at(t, (rows, columns), pairs.weights.reshape(-1, M))
+    return t

@@ -4,23 +4,29 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+
+
+@dataclass
+class Interrupt:
+    arrived: bool = False
 
 
 @contextmanager
-def held_interrupt() -> Iterator[list[bool]]:
-    """Note a Ctrl-C in the list, for the caller to act on. A second one is raised at once."""
-    pressed: list[bool] = []
-    usual = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(usual):
-        yield pressed
+def held_interrupt() -> Iterator[Interrupt]:
+    """Note a Ctrl-C, for the caller to act on between steps. A second one is raised at once."""
+    interrupt = Interrupt()
+    usual_handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual_handler):
+        yield interrupt
         return
 
     def note(*_: object) -> None:
-        pressed.append(True)
-        signal.signal(signal.SIGINT, usual)
+        interrupt.arrived = True
+        signal.signal(signal.SIGINT, usual_handler)
 
     signal.signal(signal.SIGINT, note)
     try:
-        yield pressed
+        yield interrupt
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, usual_handler)

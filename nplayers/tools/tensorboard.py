@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from nplayers.callbacks import Callback
 from nplayers.contract import Floats, InputError
 from nplayers.tools.dataflow import Node, dataflow
 from nplayers.tools.files import PathLike, replacing
 from nplayers.tools.tracing import Call, parameter_name, trace
-from nplayers.trainer import Callback, Trainer
+from nplayers.trainer import Trainer
 
 try:
     from tensorboardX.event_file_writer import EventsWriter

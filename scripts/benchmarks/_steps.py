@@ -9,7 +9,7 @@ import numpy as np
 
 from nplayers import Batch
 from word2vec import Corpus, Run, Settings, Vocabulary
-from word2vec.training.train import make_tiles, make_trainer
+from word2vec.training.assembly import make_batches, make_trainer
 
 
 def zipf_corpus(vocab_size: int, length: int) -> Corpus:
@@ -24,10 +24,10 @@ def zipf_corpus(vocab_size: int, length: int) -> Corpus:
 
 def seconds_a_word(corpus: Corpus, seconds: float = 2, **options: Any) -> float:
     """The time that `train` spends on each centre word, batches included, once it is warm."""
-    run = Run(Settings(**options).fitted_to(corpus.vocabulary), corpus.vocabulary)
+    run = Run(Settings(**options), corpus.vocabulary)
     trainer = make_trainer(run, [1])
     trainer.schedule = None  # Each call below counts as an epoch, and the rate would fall to 0.
-    batches = make_tiles(run, corpus.ids)(0)
+    batches = make_batches(run, corpus)(0)
 
     def train_for(duration: float) -> int:
         """Returns the number of centre words that were trained on."""

@@ -21,7 +21,7 @@ from sklearn.manifold import TSNE, trustworthiness
 from nplayers.tools.projection import tsne
 from word2vec import Corpus, WordVectors, read_corpus
 from word2vec.plots import plot_loss, save_figure
-from word2vec.training.settings import TUNINGS
+from word2vec.training.recipes import RECIPES
 from word2vec.vectors.word_vectors import unit_length
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
@@ -69,8 +69,8 @@ def time_products(seconds_for_a_word: float) -> None:
     square = np.ones((side, side), np.float32)
     peak_rate = 2 * side**3 / median_seconds(lambda: square @ square, tries=9)
 
-    tuning = TUNINGS["skip-gram", "sampled-softmax"]
-    scores_a_word = tuning.centres + 2 * WINDOW + tuning.candidates
+    recipe = RECIPES["skip-gram", "sampled-softmax"]
+    scores_a_word = recipe.centres + 2 * WINDOW + recipe.candidates
     # A score is in three products, one forward and two backward, each multiplying and adding.
     operations_a_word = scores_a_word * 3 * 2 * DIM
     rate = operations_a_word / seconds_for_a_word

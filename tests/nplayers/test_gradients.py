@@ -1,9 +1,11 @@
+import copy
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nplayers as nl
-from nplayers.team import Team
 
 
 def row_gradient(W, ids, values):
@@ -22,8 +24,8 @@ def test_repeats_sum_as_add_at_does(seed):
         np.add.at(expected, ids, values)
         grads.append(row_gradient(W, ids, values))
     [param], [merged] = nl.merge_shared([W] * len(grads), grads)
-    rows = np.concatenate([merged.summed(part, 3)[0] for part in range(3)])
-    assert param is W and sorted(rows) == sorted(set(rows)) == sorted(merged.summed()[0])
+    rows = merged.summed().ids
+    assert param is W and sorted(rows) == sorted(set(rows))
     assert_allclose(merged, expected, atol=1e-12)
 
 
@@ -47,16 +49,106 @@ def test_clipping_measures_after_summing():
     assert_allclose([np.asarray(rows)[1, 0], dense[0]], [0.6, 0.8])
 
 
-def test_shared_products_add_up_clip_and_split(rng, monkeypatch):
-    monkeypatch.setattr("nplayers.optimizers.BLOCK", 6)
-    W, grads, expected = np.zeros((9, 3)), [nl.ProductGradient((9, 3)) for _ in "ab"], 0
-    for gradient, N in zip(grads, (1, 4), strict=True):
-        gradient.set(a := rng.normal(size=(N, 9)), b := rng.normal(size=(N, 3)))
-        expected += a.T @ b
-    params, merged = nl.merge_shared([W, W], grads)
-    nl.clip_gradients(merged, 1)
-    nl.SGD(1).update(params, merged, Team(2))
-    assert_allclose(W, -expected / np.linalg.norm(expected))
+@pytest.fixture
+def sparse_and_dense(rng):
+    gradient = row_gradient(np.zeros((4, 2)), [3, 1, 3], rng.normal(size=(3, 2)).astype("f4"))
+    return gradient, np.array(copy.copy(gradient))
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "g**2",
+        "-g",
+        "abs(g)",
+        "g[3]",
+        "g[1:, 0]",
+        "g.sum()",
+        "g.T",
+        "g.copy()",
+        "1 - g",
+        "g + g",
+        "g / 2",
+        "g > 0",
+        "g.T @ g",
+        "np.sum(g**2)",
+        "np.linalg.norm(g)",
+        "np.zeros_like(g)",
+        "list(g)",
+        "len(g)",
+        "g.dtype",
+        "g.ndim",
+        "str(g)",
+        "repr(g)",
+        "np.ones((4, 2)) * g",
+        "np.concatenate([g, g])",
+        "np.clip(g, 0, 1)",
+    ],
+)
+def test_a_row_gradient_computes_as_its_array(sparse_and_dense, expression):
+    sparse, dense = (eval(expression, {"g": g, "np": np}) for g in sparse_and_dense)
+    assert type(sparse) is type(dense)
+    assert_array_equal(sparse, dense)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "g *= 0.1",
+        "g *= np.float64(2)",
+        "g *= np.arange(2)",
+        "g /= 4",
+        "g += 1",
+        "g[3] = 0",
+        "g[0] += 2",
+        "g[3][0] = 7",
+        "g[...] = 0",
+        "g.fill(0)",
+        "np.clip(g, 0, 0.1, out=g)",
+        "np.add.at(g, [0, 0], 1)",
+    ],
+)
+def test_a_row_gradient_changes_in_place_as_its_array(sparse_and_dense, statement):
+    for g in sparse_and_dense:
+        exec(statement, {"g": g, "np": np})
+    assert_allclose(*sparse_and_dense, rtol=1e-6)
+    W = np.zeros((4, 2))
+    nl.SGD(1).update([W], [sparse_and_dense[0]])
+    assert_allclose(-W, sparse_and_dense[1], rtol=1e-6)
+    assert sparse_and_dense[0].dtype == np.float32
+
+
+def test_scaling_each_gradient_in_place_scales_every_kind(rng):
+    layers = nl.Embedding(np.ones((4, 2))), nl.Affine(np.ones((2, 3)), np.ones(3))
+    layers[1].forward(layers[0].forward(np.array([1, 1])))
+    layers[0].backward(layers[1].backward(rng.normal(size=(2, 3))))
+    grads = nl.collect(*layers)[1]
+    expected = [0.1 * np.array(g) for g in grads]
+    for g in grads:
+        g *= 0.1
+    for g, scaled in zip(grads, expected, strict=True):
+        assert scaled.any()
+        assert_allclose(g, scaled)
+
+
+def test_a_dense_adagrad_update_enters_at_most_six_of_our_functions():
+    entered = set()
+
+    def note(frame, event, _):
+        if event == "call" and frame.f_globals["__name__"].startswith("nplayers"):
+            entered.add(frame.f_code.co_name)
+
+    W, optimizer = np.zeros(3), nl.Adagrad()
+    optimizer.update([W], [np.ones(3)])
+    sys.setprofile(note)
+    optimizer.update([W], [np.ones(3)])
+    sys.setprofile(None)
+    assert "change" in entered and len(entered) <= 6
+
+
+def test_whole_number_weights_are_refused_by_an_optimizer():
+    with pytest.raises(nl.InputError, match="floats"):
+        nl.SGD().update([np.array([1, 2])], [np.ones(2)])
 
 
 OPTIMIZERS = {
@@ -67,17 +159,16 @@ OPTIMIZERS = {
 }
 
 
-@pytest.mark.parametrize("members", [1, 3])
 @pytest.mark.parametrize("sparse", [False, True])
 @pytest.mark.parametrize("name", OPTIMIZERS)
-def test_rules_equal_their_formulas(name, sparse, members, rng, monkeypatch):
-    monkeypatch.setattr("nplayers.optimizers.BLOCK", 6)
+def test_rules_equal_their_formulas(name, sparse, rng, monkeypatch):
+    monkeypatch.setattr("nplayers.speed.shortcuts.BLOCK", 6)
     W, optimizer = rng.normal(size=(9, 3)), OPTIMIZERS[name]()
     expected, a, m, v = W.copy(), 0.1, 0, 0
     for t in (1, 2, 3):
         gradient = row_gradient(W, [0, 4, 4, 7, 8, 0], rng.normal(size=(6, 3)))
-        g = np.asarray(gradient)
-        optimizer.update([W], [gradient if sparse else g], Team(members))
+        g = np.array(copy.copy(gradient))
+        optimizer.update([W], [gradient if sparse else g])
         a = a + ((g**2).mean(axis=1, keepdims=True) if "row" in name else g**2)
         m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
         adam = m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
@@ -153,3 +244,32 @@ def test_the_checker_refuses_a_random_forward(rng):
     loss = nl.SampledSoftmaxWithLoss(rng.normal(size=(50, 2)), nl.LogUniformSampler(50, 5, rng))
     with pytest.raises(nl.InputError, match="at random"):
         nl.check_gradients(loss, np.ones((1, 2)), np.array([3]))
+
+
+def test_the_checker_notices_a_missing_dx(rng):
+    class Forgetful(nl.MatMul):
+        def backward(self, dy):
+            super().backward(dy)
+
+    with pytest.raises(nl.GradientError, match="must return dx"):
+        nl.check_gradients(Forgetful(rng.normal(size=(3, 2))), rng.normal(size=(4, 3)))
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_the_checker_follows_weights_that_are_tied_by_a_transpose(rng, dtype):
+    class Tied:
+        def __init__(self, W, factor):
+            self.layers, self.loss = [nl.MatMul(W), nl.MatMul(W.T)], nl.SoftmaxWithLoss()
+            self.params, self.grads = nl.collect(*self.layers)
+            self.factor = factor
+
+        def forward(self, x, t):
+            return self.loss.forward(self.layers[1].forward(self.layers[0].forward(x)), t)
+
+        def backward(self, dout=1):
+            self.layers[0].backward(self.factor * self.layers[1].backward(self.loss.backward(dout)))
+
+    W, inputs = rng.normal(size=(2, 5, 3)).astype(dtype)[1], (np.eye(5), np.array([1, 1, 0, 4, 2]))
+    assert max(nl.check_gradients(Tied(W, 1), *inputs).values()) < 1e-6
+    with pytest.raises(nl.GradientError, match="is wrong"):
+        nl.check_gradients(Tied(W, 2), *inputs)

@@ -17,6 +17,7 @@ def cases(rng, dtype):
         "matmul, one row": (nl.MatMul(r(4, 3)), r(1, 4)),
         "matmul, tiles": (nl.MatMul(r(4, 3)), r(2, 5, 4)),
         "affine": (nl.Affine(r(4, 3), r(3)), r(2, 5, 4)),
+        "bias": (nl.Bias(r(3)), r(2, 5, 3)),
         "relu": (nl.ReLU(), r(5, 4)),
         "embedding": (nl.Embedding(r(5, 4)), REPEATS),
         "mean": (nl.ContextMean(), r(2, 4, 3)),
@@ -85,3 +86,14 @@ def test_projections_keep_clusters_together(project, rng):
     y = project(5 * rng.normal(size=(3, 20))[cluster] + rng.normal(size=(60, 20)))
     distance = np.linalg.norm(y[:, None] - y, axis=2) + 1e9 * np.eye(60)
     assert_array_equal(cluster[distance.argmin(axis=1)], cluster)
+
+
+def test_whole_numbers_are_not_rounded():
+    W, x = np.array([[1, 2], [3, 4]]), [[0.5, 0.5]]
+    matmul = nl.MatMul(W)
+    assert_array_equal(matmul.forward(x), [[2, 3]])
+    matmul.backward([[0.5, 1]])
+    assert_array_equal(matmul.grads[0], [[0.25, 0.5], [0.25, 0.5]])
+    assert_array_equal(nl.Affine(W, np.array([1, 1])).forward(x), [[3, 4]])
+    assert_array_equal(nl.ContextMean().forward(np.eye(2, dtype=np.int32)), [0.5, 0.5])
+    assert_array_equal(nl.Scores(W).forward(np.array(x), np.array([1])), [[3.5]])

@@ -39,15 +39,15 @@ def by_definition(loss, h, target, candidates):
     if isinstance(loss, nl.HierarchicalSoftmaxWithLoss):
         path = zip(loss.tree.nodes[target], loss.tree.turns[target], strict=True)
         return sum(np.logaddexp(0, -d * (W[n] @ h)) for n, d in path if d)
-    wrong = [c for c in candidates if c != target]
+    wrong = [c for c in candidates if c != target or loss.b is None]
     if isinstance(loss, nl.NegativeSamplingLoss):
         noise = sum(np.logaddexp(0, W[c] @ h) for c in wrong)
         return np.logaddexp(0, -W[target] @ h) + 5 / len(candidates) * noise
     s = W @ h
     if isinstance(loss, nl.FullSoftmaxWithLoss):
         return np.logaddexp.reduce(s + loss.b) - (s + loss.b)[target]
-    if loss.scores.b is not None:
-        s += loss.scores.b - np.log(len(candidates) * loss.scores.sampler.q)
+    if loss.b is not None:
+        s += loss.b - np.log(len(candidates) * loss.sampler.q)
     return np.logaddexp.reduce(s[[target, *wrong]]) - s[target]
 
 
@@ -145,3 +145,30 @@ def test_samplers_draw_at_their_stated_rates(power, rng):
 def test_more_distinct_candidates_than_ids_are_refused():
     with pytest.raises(nl.InputError, match="4 different"):
         nl.LogUniformSampler(3, 4).draw_distinct()
+    with pytest.raises(nl.InputError, match="only 2 ids have a count"):
+        nl.UnigramSampler(np.array([5, 0, 0, 1, 0]), 3).draw_distinct()
+
+
+def test_a_masked_score_costs_nothing():
+    layer = nl.SoftmaxWithLoss()
+    assert_allclose(layer.forward(np.array([[0, -np.inf, 0]]), np.array([2])), np.log(2))
+    assert_allclose(layer.backward(), [[0.5, 0, -0.5]])
+
+
+@pytest.mark.parametrize("rule", [nl.SampledSoftmax(), nl.NegativeSampling(3)])
+def test_a_rule_is_a_layer_of_its_own(rule, rng):
+    errors = nl.check_gradients(rule, rng.normal(size=(4, 2)), rng.normal(size=(4, 5)))
+    assert len(errors) == 2 and max(errors.values()) < 1e-6
+
+
+def test_sampled_softmax_has_the_textbooks_gradient(rng):
+    s, c, rule = rng.normal(size=(4, 1)), rng.normal(size=(4, 5)), nl.SampledSoftmax()
+    p = nl.softmax(np.hstack([s, c]))
+    assert_allclose(rule.forward(s, c), -np.log(p[:, :1]))
+    assert_allclose(np.hstack(rule.backward(np.ones((4, 1)))), p - np.eye(6)[0])
+
+
+def test_a_pair_whose_candidates_are_all_hits_has_no_loss():
+    loss = nl.SampledSoftmaxWithLoss(np.full((3, 1), 50.0), nl.LogUniformSampler(3, 2), np.zeros(3))
+    assert loss.forward(np.ones((1, 1)), np.array([1]), np.array([1, 1])) == 0
+    assert loss.backward() == 0

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import signal
 import threading
 
@@ -8,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import nplayers as nl
 from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
 from nplayers.tools.files import replacing
+from word2vec import CBOW
 
 
 class Regression:
@@ -180,3 +183,69 @@ def test_a_full_disk_keeps_the_old_file(tmp_path):
         file.write(b"new")
         raise OSError(28, "No space left on device")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept", "old")]
+
+
+def through_pickle(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_pickle])
+def test_a_copy_of_a_trainer_goes_on_alike(duplicate, rng):
+    W_in, W_out = rng.normal(size=(2, 6, 3))
+    optimizer = nl.Adagrad(0.5)
+    optimizer.scale_rate(W_out, 0.1)
+    trainer = nl.Trainer(CBOW(W_in, nl.FullSoftmaxWithLoss(W_out)), optimizer, workers=2)
+    data = rng.integers(6, size=(20, 2)), rng.integers(6, size=20)
+    trainer.fit(*data, 2, 5)
+    twin = duplicate(trainer)
+    for each in (trainer, twin):
+        each.fit(*data, 2, 5)
+    assert_array_equal(twin.model.params, trainer.model.params)
+
+
+def test_a_diverged_error_can_travel_between_processes():
+    error = through_pickle(nl.DivergedError(7, 0.5, "it blew up"))
+    assert type(error) is nl.DivergedError
+    assert str(error) == "it blew up at step 7, with learning rate 0.5: use a smaller rate"
+
+
+class Momentum:
+    """An optimizer as the book writes them: no base class, and state made in the first step."""
+
+    def __init__(self):
+        self.lr, self.velocities, self.count = 0.05, None, {"steps": 0}
+
+    def update(self, params, grads):
+        self.velocities = self.velocities or [np.zeros_like(param) for param in params]
+        self.count["steps"] += 1
+        for param, grad, velocity in zip(params, grads, self.velocities, strict=True):
+            velocity += grad - 0.1 * velocity
+            param -= self.lr * velocity / self.count["steps"]
+
+
+class MomentumSubclass(Momentum, nl.Optimizer):
+    pass
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("kind", [Momentum, MomentumSubclass])
+def test_an_optimizer_with_its_own_update_resumes_exactly(data, kind, workers):
+    whole, first, second = (make(kind(), workers=workers) for _ in range(3))
+    whole.fit(*data, 4, 5)
+    first.fit(*data, 2, 5)
+    save_checkpoint("c.npz", first)
+    Checkpoint("c.npz").restore(second)
+    second.fit(*data, 2, 5)
+    assert second.optimizer.count == {"steps": 20}
+    assert_array_equal(second.model.params[0], whole.model.params[0])
+
+
+def test_state_that_no_checkpoint_can_hold_is_refused_after_one_step(data):
+    class ById(Momentum):
+        def update(self, params, grads):
+            self.seen = {id(params[0]): 1}
+
+    trainer = make(ById(), callbacks=[SaveCheckpoints("c.npz", {})])
+    with pytest.raises(nl.InputError, match="cannot hold ById.seen"):
+        trainer.fit(*data)
+    assert trainer.position.step == 1

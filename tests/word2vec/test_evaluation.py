@@ -167,8 +167,6 @@ def test_a_prediction_counts_each_word_by_its_chance_of_being_kept(keep_the, cor
         vectors=WordVectors(["the", "purrs", "cat", "dog"], np.eye(4)),
         keep=np.array([keep_the, 1, 1, 1]),
         log_probabilities=lambda word_ids: log_p[word_ids],
-        W_in=np.eye(4),
-        model=SimpleNamespace(loss=SimpleNamespace(log_probabilities=lambda h: h @ log_p)),
     )
     result = evaluate(run, "questions.csv")
     assert (result["correct"], result["answered"]) == (correct, 1)

@@ -36,11 +36,18 @@ def pairs_in(batches):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_tiles_hold_every_pair_once_and_none_across_lines(seed, monkeypatch):
-    monkeypatch.setattr("word2vec.batches.STRETCH", 7)
+    monkeypatch.setattr("word2vec.text.spans.STRETCH", 7)
     rng = np.random.default_rng(seed)
     lines = [[1, 2]] + [rng.integers(V, size=n).tolist() for n in rng.choice([0, 1, 2, 5, 40], 12)]
     window, centres, group, groups = rng.integers(1, 8, 4).tolist()
-    tiles = Tiles(as_ids(lines), np.ones(V), window, centres=centres, group=group, groups=groups)
+    tiles = Tiles(
+        as_ids(lines),
+        np.ones(V),
+        window,
+        centres=centres,
+        tiles_a_group=group,
+        groups_a_step=groups,
+    )
     assert pairs_in(tiles(0)) == Counter(
         (centre, word, round(1 / weight))
         for centre, context, weights in windows(lines, window)
@@ -50,7 +57,7 @@ def test_tiles_hold_every_pair_once_and_none_across_lines(seed, monkeypatch):
 
 @pytest.mark.parametrize("centres", [1, 2, 30])
 def test_two_three_word_lines_give_eight_pairs(centres):
-    tiles = Tiles(as_ids([[0, 1, 2], [3, 4, 5]]), np.ones(6), 1, centres=centres, groups=1)
+    tiles = Tiles(as_ids([[0, 1, 2], [3, 4, 5]]), np.ones(6), 1, centres=centres, groups_a_step=1)
     assert pairs_in(tiles(0)).total() == 8
 
 
@@ -59,9 +66,11 @@ def test_hundreds_of_lines_stay_apart():
 
 
 def test_a_long_corpus_is_dealt_into_pools_and_every_word_is_a_centre(monkeypatch):
-    monkeypatch.setattr("word2vec.batches.STRETCH", 10)
-    monkeypatch.setattr("word2vec.batches.POOL", 30)
-    batches = list(Tiles(np.arange(100, dtype=np.int32), np.ones(100), 1, centres=4, groups=1)(0))
+    monkeypatch.setattr("word2vec.text.spans.STRETCH", 10)
+    monkeypatch.setattr("word2vec.text.spans.POOL", 30)
+    batches = list(
+        Tiles(np.arange(100, dtype=np.int32), np.ones(100), 1, centres=4, groups_a_step=1)(0)
+    )
     found, progress = pairs_in(batches), [batch.progress for batch in batches]
     assert {a for a, _, _ in found} == set(range(100)) and progress == sorted(set(progress))
     assert all(abs(a - b) == 1 for a, b, _ in found)
@@ -97,7 +106,9 @@ def test_tiles_give_the_loss_and_gradients_of_a_naive_loop(kind, make_loss, rng)
             for summed, gradient in zip(naive[1:], gradients(loss), strict=True):
                 summed += gradient
 
-    [batch] = Tiles(as_ids(lines), np.ones(V), 2, per_centre=kind is w2v.CBOW, centres=4)(0)
+    [batch] = Tiles(as_ids(lines), np.ones(V), 2, one_example_a_centre=kind is w2v.CBOW, centres=4)(
+        0
+    )
     inputs, weight = (*batch.inputs[:2], candidates, batch.inputs[3]), batch.weights.sum()
     assert_allclose(model.forward(*inputs) * weight, total, rtol=1e-6)
     model.backward(weight)
@@ -135,3 +146,18 @@ def test_simple_models(kind, window, rng):
     trainer.fit(*inputs, 30, 3)
     assert trainer.loss_list[-1] < 0.8 * trainer.loss_list[0] and model.word_vecs.dtype == "f4"
     assert max(nl.check_gradients(model, *inputs).values()) < 1e-6
+
+
+def test_plain_batches_hold_each_centre_once_with_words_of_its_own_window():
+    lines = [list(range(start, end)) for start, end in ((0, 9), (9, 10), (10, 12), (12, 15))]
+    corpus = w2v.read_corpus([[str(i) for i in line] for line in lines], min_count=1)
+    epochs = w2v.plain_batches(corpus, window=2, batch_size=4, sample=0)
+    batches = [batch.inputs for batch in epochs(0)]
+    assert [len(target) for _, target in batches] == [4, 4, 4, 2]
+    contexts, target = map(np.concatenate, zip(*batches, strict=True))
+    assert target.tolist() != sorted(target)
+    found = dict(zip(target.tolist(), contexts.tolist(), strict=True))
+    assert {c: set(around) for c, around in found.items()} == {
+        centre: set(context) for centre, context, _ in windows(lines, 2)
+    }
+    assert found[4] == [2, 3, 5, 6]

@@ -273,7 +273,7 @@ def test_the_model_command_draws_the_model_that_its_options_describe(options, ex
 
 def test_the_model_command_feeds_a_run_its_own_tiles(run_folder):
     args = make_parser().parse_args(["plot", "model", str(run_folder), "--tiles", "--out", "a.png"])
-    assert {"1 × 1 × 30 × 8", "weights\n1 × 1 × 30 × 40"} <= set(texts(draw_model(args)))
+    assert {"1 × 1 × 32 × 8", "weights\n1 × 1 × 32 × 42"} <= set(texts(draw_model(args)))
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def replay(recorder, model, loss, output_rate, sums):
         for inputs, shares, target, weight, drawn in examples_of(
             batch, model, recorder.run.settings.window
         ):
-            h, scored = shares @ W_in[inputs], [target, *drawn[drawn != target]]
+            h, scored = shares @ W_in[inputs], [target, *drawn]
             if loss == "negative":
                 ds = sigmoid(W_out[scored] @ h)
                 ds[1:] *= 5 / len(drawn)
@@ -146,7 +146,7 @@ def blas_threads():
     return [each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"]
 
 
-@pytest.mark.parametrize("workers", [2])
+@pytest.mark.parametrize("workers", [1, 2])
 def test_blas_has_one_thread_while_training_and_gets_its_own_back(lines, workers):
     during = []
 
@@ -193,3 +193,18 @@ def test_a_stopped_run_of_format_1_ends_where_its_release_ended_it(root, model):
     train(text, "run", resume=True)
     expected = WordVectors.load(stored / "finished.bin")
     assert_allclose(WordVectors.load("run").matrix, expected.matrix, atol=1e-4)
+
+
+@pytest.mark.parametrize("batch", [1, 29, 44, 150, 239, 1000, 8192])
+def test_a_step_has_about_as_many_centres_as_asked_for(batch):
+    recorder = Recorder()
+    train(
+        [["a", "b"] * (batch + 30)],
+        dim=2,
+        epochs=1,
+        sample=0,
+        batch=batch,
+        workers=1,
+        watch=recorder,
+    )
+    assert recorder.batches[0][1].size == pytest.approx(batch, rel=0.03)

@@ -13,7 +13,7 @@ from nplayers import Callback, InputError
 from nplayers.checkpoint import Checkpoint
 from word2vec import Run, WordVectors, train
 from word2vec.text.run_files import RESULTS
-from word2vec.training.settings import TUNINGS
+from word2vec.training.recipes import RECIPES
 
 
 def contents(folder):
@@ -43,7 +43,7 @@ def press_ctrl_c_at(step):
     return lambda run, corpus: Press()
 
 
-@pytest.mark.parametrize(("model", "loss"), TUNINGS)
+@pytest.mark.parametrize(("model", "loss"), RECIPES)
 def test_every_model_and_loss_learns(model, loss, lines, topics):
     run = train(iter(lines), model=model, loss=loss, epochs=4)  # read once, trained four times
     assert_learned(run.vectors, topics)
@@ -119,15 +119,16 @@ def test_corpora_with_nothing_to_learn(cli, text, options, message):
 
 def test_two_words_seen_once_train_with_more_candidates_than_words():
     run = train([["two", "words"]], min_count=1)
-    assert run.history[-1]["loss"] < 0.5 * run.history[0]["loss"]
+    [(word, chance)] = run.predict("two", 1)
+    assert word == "words" and chance > 0.8
 
 
 def test_jobs_too_large_are_refused(lines, monkeypatch):
-    monkeypatch.setattr("word2vec.training.settings.MOST_SCORES", 10_000)
-    with pytest.raises(InputError, match="--loss sampled-softmax"):
+    monkeypatch.setattr("word2vec.training.limits.MOST_SCORES", 10_000)
+    with pytest.raises(InputError, match="`loss='sampled-softmax'`"):
         train(lines, loss="softmax")
-    monkeypatch.setattr("word2vec.training.settings._memory", lambda: 1e6)
-    with pytest.raises(InputError, match="lower --dim"):
+    monkeypatch.setattr("word2vec.training.machine.memory", lambda: 1e6)
+    with pytest.raises(InputError, match="lower `dim`"):
         train(lines, dim=10_000)
 
 
@@ -247,3 +248,22 @@ def test_scores_are_recorded_after_each_epoch(lines):
     run = train(lines, "run", epochs=2, evaluate=["=pairs.txt"])
     assert [row["epoch"] for row in run.history if row.get("=pairs.txt", 0) > 0.5] == [1, 2]
     assert Path("run/loss.csv").read_text().splitlines()[0].endswith(",'=pairs.txt")
+
+
+def test_a_watcher_sees_the_vectors_of_the_moment_and_the_last_are_saved(lines):
+    seen = []
+
+    class Look(Callback):
+        def __init__(self, run, corpus):
+            self.run = run
+
+        def on_start(self, trainer):
+            self.run.predict("cat")
+            seen.append(self.run.vectors["cat"])
+
+        on_epoch = on_start
+
+    train(lines, "watched", epochs=2, watch=Look), train(lines, "unwatched", epochs=2)
+    assert outcome("watched") == outcome("unwatched")
+    assert not np.allclose(seen[0], seen[1]) and not np.allclose(seen[1], seen[2])
+    assert_array_equal(seen[2], WordVectors.load("watched")["cat"])

@@ -83,7 +83,7 @@ def seed(text: str) -> int:
 def add_settings(parser: Parser, names: Collection[str]) -> None:
     """An option for each of these fields of Settings. One that is not given stays None."""
     for field in fields(Settings):
-        if field.name in names:
+        if field.name in names and field.metadata["type"]:
             _add_setting(parser, field)
 
 
@@ -95,7 +95,7 @@ def _add_setting(parser: Parser, field: Field[Any]) -> None:
         parser.add_argument(flag, action="store_true", default=None, help=description)
         return
     default = parser.get_default(field.name) or field.default
-    if default and default != "auto":
+    if default:
         description += f" (default: {default})"
     metavar = {int: "N", float: "X"}.get(kind)
     choices = field.metadata["choices"]

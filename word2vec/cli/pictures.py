@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nplayers import InputError
-from word2vec import HiddenLayerCBOW, Run, Settings, SimpleCBOW, SimpleSkipGram, Vocabulary
+from word2vec import Corpus, HiddenLayerCBOW, Run, Settings, SimpleCBOW, SimpleSkipGram, Vocabulary
 from word2vec.cli.console import Args, Commands, Parser, add_command, show
 from word2vec.cli.options import add_settings, given_settings
 from word2vec.cli.queries import add_vectors, load_vectors
-from word2vec.training.settings import MODELS
-from word2vec.training.train import make_tiles
+from word2vec.training.assembly import example_inputs
+from word2vec.training.parts import MODELS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -124,7 +124,7 @@ def draw_model(args: Args) -> "Figure":
     from word2vec.plots import plot_model
 
     options = given_settings(args)
-    kind = args.kind or MODELS[0]
+    kind = args.kind or "skip-gram"
     if args.run and (options or args.kind):
         raise InputError("give a run's folder or options that describe a model, not both")
     if args.tiles and kind not in MODELS:
@@ -132,9 +132,10 @@ def draw_model(args: Args) -> "Figure":
     run = Run.load(args.run) if args.run else _untrained_run(kind, options)
 
     if args.tiles:
-        ids = np.zeros(run.settings.batch, np.int32)
-        tiles = make_tiles(run, ids, subsample=False)
-        return plot_model(run.model, *tiles.example())
+        # The rarest word is the likeliest to survive subsampling.
+        ids = np.full(2 * run.settings.batch, len(run.vocabulary) - 1, np.int32)
+        corpus = Corpus(ids, run.vocabulary, len(ids), 1)
+        return plot_model(run.model, *example_inputs(run, corpus))
 
     V, H = run.W_in.shape
     N = EXAMPLE_BATCH
@@ -161,4 +162,4 @@ def _untrained_run(kind: str, options: dict[str, Any]) -> Run:
         # These models have a layer for each position, so a wide window makes a wide picture.
         options = {"window": 1} | options
     settings = Settings(model=kind if kind in MODELS else "cbow", **options)
-    return Run(settings.fitted_to(vocabulary), vocabulary)
+    return Run(settings, vocabulary)

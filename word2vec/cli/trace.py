@@ -38,8 +38,7 @@ def trace_step(args: Args) -> None:
     word_ids = corpus.ids[corpus.ids >= 0]  # a negative id marks the end of a line
     contexts, target = create_contexts_target(word_ids, settings.window)
 
-    run = Run(replace(settings, sample=0).fitted_to(corpus.vocabulary), corpus.vocabulary)
-    run.settings.check_size(corpus.vocabulary)
+    run = Run(replace(settings, sample=0), corpus.vocabulary)
     rng = np.random.default_rng(settings.seed)
     for table in (run.W_in, run.W_out):
         table[...] = rng.uniform(-1, 1, table.shape).round(1)  # easy to multiply by hand
@@ -74,7 +73,7 @@ def _show_examples(words: NDArray[np.str_], examples: list[str], candidates: Ids
         show(f"  {example}")
     if candidates is not None:
         _say(f"candidates, drawn as wrong answers: {', '.join(words[candidates])}")
-        _say("(where one is the right answer, its gradient is taken back through the true score)")
+        _say("(one that happens to be the right answer stays in, and counts as a wrong one too)")
 
 
 def _show_weights(run: Run) -> None:

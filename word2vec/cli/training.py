@@ -120,6 +120,7 @@ class Progress(Callback):
     def __init__(self, out: Path, run: Run, corpus: Corpus) -> None:
         self.out = out
         self.settings = run.settings
+        self.sampled = run.sampler is not None
         self.corpus = corpus
         self.line = StatusLine()
 
@@ -150,7 +151,7 @@ class Progress(Callback):
 
     def _settings_in_use(self) -> str:
         left_out = set(READING)  # the corpus's summary has shown their effect
-        if not self.settings.tuning.candidates:
+        if not self.sampled:
             left_out.add("candidates")
         shown = [
             f"{name} {value}".replace("_", "-")

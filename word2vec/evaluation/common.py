@@ -25,13 +25,8 @@ class TrainedRun(Protocol):
     def keep(self) -> Floats:
         """Each word's chance of surviving subsampling: (V,)."""
 
-    @property
-    def W_in(self) -> Floats:
-        """The input vectors: (V, H)."""
-
-    @property
-    def model(self) -> Any:
-        """Its `loss.log_probabilities(h)` predicts every word from input vectors."""
+    def log_probabilities(self, word_ids: list[int]) -> Floats:
+        """For each of n given words, log P(word | it) of every word: (n, V)."""
 
 
 class Test:

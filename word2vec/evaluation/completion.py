@@ -96,7 +96,7 @@ def _fit_by_cosine(vectors: WordVectors, candidates: list[int], context: list[in
 
 def _fit_by_prediction(run: TrainedRun, candidates: list[int], context: list[int]) -> Floats:
     """The model learned from subsampled text, so a word counts by its chance of being kept."""
-    log_probabilities = run.model.loss.log_probabilities(run.W_in[candidates])
+    log_probabilities = run.log_probabilities(candidates)
     return np.asarray(log_probabilities[:, context] @ run.keep[context])
 
 

@@ -13,14 +13,24 @@ class HiddenLayerCBOW:
     """
 
     def __init__(self, W_in: Floats, W: Floats, b: Floats, loss: Loss) -> None:
-        self.embedding, self.concat, self.word_vecs = Embedding(W_in), ContextConcat(), W_in
-        self.hidden, self.relu, self.loss = Affine(W, b), ReLU(), loss
+        self.word_vecs = W_in
+        self.embedding = Embedding(W_in)
+        self.concat = ContextConcat()
+        self.hidden = Affine(W, b)
+        self.relu = ReLU()
+        self.loss = loss
         self.params, self.grads = collect(self.embedding, self.hidden, self.loss)
 
     def forward(self, contexts: Ids, target: Ids, candidates: Candidates | None = None) -> float:
-        x = self.concat.forward(self.embedding.forward(contexts))
-        return self.loss.forward(self.relu.forward(self.hidden.forward(x)), target, candidates)
+        vectors = self.embedding.forward(contexts)
+        x = self.concat.forward(vectors)
+        z = self.hidden.forward(x)
+        h = self.relu.forward(z)
+        return self.loss.forward(h, target, candidates)
 
     def backward(self, dout: float = 1) -> None:
-        dx = self.hidden.backward(self.relu.backward(self.loss.backward(dout)))
-        self.embedding.backward(self.concat.backward(dx))
+        dh = self.loss.backward(dout)
+        dz = self.relu.backward(dh)
+        dx = self.hidden.backward(dz)
+        dvectors = self.concat.backward(dx)
+        self.embedding.backward(dvectors)

@@ -9,32 +9,32 @@ from nplayers import ContextMean, MatMul, SoftmaxWithLoss, collect
 from nplayers.contract import Floats
 
 
-def _two_layers(V: int, H: int, rng: np.random.Generator | None) -> tuple[MatMul, MatMul]:
-    rng = np.random.default_rng(rng)
-    W_in, W_out = (0.01 * rng.standard_normal(shape, np.float32) for shape in ((V, H), (H, V)))
-    return MatMul(W_in), MatMul(W_out)
-
-
 class SimpleSkipGram:
     """The centre gives one set of scores, and each context position has a loss on them."""
 
     def __init__(
         self, vocab_size: int, hidden_size: int, rng: np.random.Generator | None = None
     ) -> None:
-        self.in_layer, self.out_layer = _two_layers(vocab_size, hidden_size, rng)
+        W_in, W_out = _small_random_weights(vocab_size, hidden_size, rng)
+        self.word_vecs = W_in
+        self.in_layer = MatMul(W_in)
+        self.out_layer = MatMul(W_out)
         self.loss_layers = [SoftmaxWithLoss(), SoftmaxWithLoss()]
         self.params, self.grads = collect(self.in_layer, self.out_layer)
-        self.word_vecs = self.in_layer.W
 
     def forward(self, contexts: Floats, target: Floats) -> float:
-        if contexts.shape[1] != len(self.loss_layers):
-            self.loss_layers = [SoftmaxWithLoss() for _ in range(contexts.shape[1])]
-        scores = self.out_layer.forward(self.in_layer.forward(target))
-        return sum(loss.forward(scores, contexts[:, i]) for i, loss in enumerate(self.loss_layers))
+        C = contexts.shape[1]
+        if len(self.loss_layers) != C:  # a wider window has more positions
+            self.loss_layers = [SoftmaxWithLoss() for _ in range(C)]
+        h = self.in_layer.forward(target)
+        scores = self.out_layer.forward(h)
+        return sum(self.loss_layers[i].forward(scores, contexts[:, i]) for i in range(C))
 
     def backward(self, dout: float = 1) -> None:
+        # The scores were used once for each position, so their gradients add up.
         dscores = np.sum([loss.backward(dout) for loss in self.loss_layers], axis=0)
-        self.in_layer.backward(self.out_layer.backward(dscores))
+        dh = self.out_layer.backward(dscores)
+        self.in_layer.backward(dh)
 
 
 class SimpleCBOW:
@@ -43,15 +43,29 @@ class SimpleCBOW:
     def __init__(
         self, vocab_size: int, hidden_size: int, rng: np.random.Generator | None = None
     ) -> None:
-        self.in_layer, self.out_layer = _two_layers(vocab_size, hidden_size, rng)
-        self.mean, self.loss_layer = ContextMean(), SoftmaxWithLoss()
+        W_in, W_out = _small_random_weights(vocab_size, hidden_size, rng)
+        self.word_vecs = W_in
+        self.in_layer = MatMul(W_in)
+        self.mean = ContextMean()
+        self.out_layer = MatMul(W_out)
+        self.loss_layer = SoftmaxWithLoss()
         self.params, self.grads = collect(self.in_layer, self.out_layer)
-        self.word_vecs = self.in_layer.W
 
     def forward(self, contexts: Floats, target: Floats) -> float:
-        h = self.mean.forward(self.in_layer.forward(contexts))
-        return self.loss_layer.forward(self.out_layer.forward(h), target)
+        x = self.in_layer.forward(contexts)
+        h = self.mean.forward(x)
+        scores = self.out_layer.forward(h)
+        return self.loss_layer.forward(scores, target)
 
     def backward(self, dout: float = 1) -> None:
-        dh = self.out_layer.backward(self.loss_layer.backward(dout))
-        self.in_layer.backward(self.mean.backward(dh))
+        dscores = self.loss_layer.backward(dout)
+        dh = self.out_layer.backward(dscores)
+        dx = self.mean.backward(dh)
+        self.in_layer.backward(dx)
+
+
+def _small_random_weights(V: int, H: int, rng: np.random.Generator | None) -> tuple[Floats, Floats]:
+    rng = np.random.default_rng(rng)
+    W_in = 0.01 * rng.standard_normal((V, H), np.float32)
+    W_out = 0.01 * rng.standard_normal((H, V), np.float32)
+    return W_in, W_out

@@ -26,6 +26,16 @@ class Vocabulary:
     def ids(self) -> dict[str, int]:
         return {word: word_id for word_id, word in enumerate(self.words)}
 
+    def usual_sample(self) -> float:
+        """A threshold for subsampling that suits this text: the smaller it is, the milder."""
+        total = int(self.counts.sum())
+        if total <= 1000:
+            return 0.0
+        by_size = max(2e-5, 0.09 / total**0.5)
+        # With few words, such as the items of a shop, a low threshold would thin out all of them.
+        threshold = max(by_size, 0.5 / len(self))
+        return float(f"{threshold:.1g}")
+
     def keep_chances(self, sample: float) -> Floats:
         """Each word's chance of surviving subsampling, by word2vec.c's rule; 1 if sample is 0.
 

@@ -10,7 +10,8 @@ from typing import Any
 from nplayers import InputError, Trainer
 from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
 from nplayers.tools.files import PathLike
-from nplayers.tools.history import LossFile, as_columns
+from nplayers.tools.history import as_columns
+from nplayers.tools.loss_file import LossFile
 from word2vec.text.run_files import RUN_FILES
 from word2vec.text.vocabulary import save_words
 from word2vec.text.warning import warn
@@ -33,7 +34,7 @@ class RunFolder:
         tensorboard: bool = False,
     ) -> None:
         if resume and overwrite:
-            raise InputError("choose one of --resume and --overwrite")
+            raise InputError("choose one of `resume` and `overwrite`")
         self.path, self.resume, self.overwrite, self.board = Path(path), resume, overwrite, None
         aside = self.path / "new-run"
         waiting = self._files() if overwrite else resume and (aside / "checkpoint.npz").exists()
@@ -90,7 +91,7 @@ class RunFolder:
             if value != was and not (name == "epochs" and was and value > was):
                 raise InputError(
                     f"{self.path} was trained with {name} = {was}, not {value}: "
-                    "when resuming, only --epochs may change, and only upwards"
+                    "when resuming, only `epochs` may change, and only upwards"
                 )
 
     def finish(self, trainer: Trainer, vectors: WordVectors) -> None:
@@ -108,7 +109,7 @@ class RunFolder:
         about = self.about | {"finished": True}
         self.write("vectors.bin", vectors.save)
         self.write("vocabulary.txt", lambda path: save_words(path, vectors.words))
-        self.write("loss.csv", lambda _: self.log.on_start(trainer))
+        self.write("loss.csv", lambda _: self.log.rewrite(trainer.history))
         self.write("loss.png", lambda path: path.unlink(missing_ok=True))
         self.write("checkpoint.npz", lambda path: save_checkpoint(path, trainer, about))
         if self.board:
@@ -140,8 +141,8 @@ class RunFolder:
 
     def _check_free(self) -> None:
         if (taken := self._files()) and not (self.overwrite or self.checkpoint):
-            resume = "--resume to go on, or " if "checkpoint.npz" in taken else ""
+            resume = "`resume=True` to go on, or " if "checkpoint.npz" in taken else ""
             raise InputError(
                 f"{self.path} already holds {taken[0]}: "
-                f"name another --out, or add {resume}--overwrite"
+                f"name another `out`, or add {resume}`overwrite=True`"
             )

@@ -1,28 +1,21 @@
 """A run: the model that some settings and a vocabulary make, and what it has learned."""
 
-from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from nplayers import (
-    FullSoftmaxWithLoss,
-    HierarchicalSoftmaxWithLoss,
-    HuffmanTree,
-    InputError,
-    NegativeSamplingLoss,
-    SampledSoftmaxWithLoss,
-    UnigramSampler,
-)
+from nplayers import InputError, UnigramSampler
 from nplayers.checkpoint import Checkpoint
 from nplayers.contract import Floats
-from nplayers.losses import Loss
 from nplayers.tools.files import PathLike
 from nplayers.tools.history import Row
 from word2vec.models import CBOW, SkipGram
 from word2vec.text.vocabulary import Vocabulary
+from word2vec.training import limits, stored
+from word2vec.training.own_parts import check_layer, takes_tiles
+from word2vec.training.parts import loss_kind, model_maker
+from word2vec.training.recipes import Recipe, fitted_recipe, fitted_settings, for_plain_batches
 from word2vec.training.settings import Settings
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.word_vectors import Ranking, WordVectors
@@ -33,82 +26,104 @@ TABLES = ("input", "output", "sum")
 class Run:
     """What `train` returns, and `Run.load` reads back from a run's folder."""
 
-    def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
-        """An untrained model. `settings` must have every automatic value filled in."""
-        self.settings, self.vocabulary = settings, vocabulary
+    def __init__(
+        self, settings: Settings, vocabulary: Vocabulary, recipe: Recipe | None = None
+    ) -> None:
+        """An untrained model. Settings that are left out, and the recipe, are chosen here."""
+        limits.check_vocabulary(settings, vocabulary)
+        self.settings = fitted_settings(settings, vocabulary)
+        limits.check_memory(self.settings, len(vocabulary))
+        self.vocabulary = vocabulary
+        self.keep = vocabulary.keep_chances(self.settings.sample)
+        self._make_model()
+        if not takes_tiles(self.model):
+            self.settings = fitted_settings(for_plain_batches(settings, self.settings), vocabulary)
+        self.recipe = recipe or fitted_recipe(self.settings)
         self.history: list[Row] = []
-        self.keep = vocabulary.keep_chances(settings.sample)
-        # Candidates and the tree follow the text as it is trained on, after subsampling.
-        counts = vocabulary.counts * self.keep
-        V, H = len(vocabulary), settings.dim
+        self.is_training = False
+        self._vectors: WordVectors | None = None
 
+    def _make_model(self) -> None:
+        settings = self.settings
+        kind = loss_kind(settings.loss)
+        V = len(self.vocabulary)
+        H = settings.dim
+
+        # The input vectors start small and random, and the output vectors at zero.
         self.W_in = np.random.default_rng(settings.seed).random((V, H), np.float32)
         self.W_in -= 0.5
         self.W_in *= 2 / H
-        self.W_out = np.zeros((V - (settings.loss == "hierarchical"), H), np.float32)
+        self.W_out = np.zeros((V - 1 if kind.tree else V, H), np.float32)
 
-        loss: Loss
-        self.sampler = None
-        if settings.loss == "softmax":
-            loss = FullSoftmaxWithLoss(self.W_out)
-        elif settings.loss == "hierarchical":
-            loss = HierarchicalSoftmaxWithLoss(self.W_out, HuffmanTree(counts))
-        else:
-            self.sampler = UnigramSampler(counts, settings.candidates)
-            kind = NegativeSamplingLoss if settings.loss == "negative" else SampledSoftmaxWithLoss
-            loss = kind(self.W_out, self.sampler)
-        self.model = (CBOW if settings.model == "cbow" else SkipGram)(self.W_in, loss)
-
-    def describe(self) -> dict[str, Any]:
-        """What a checkpoint must hold for `load` to make this model again."""
-        words, counts = self.vocabulary.words, self.vocabulary.counts.tolist()
-        return {"settings": asdict(self.settings), "words": words, "counts": counts}
+        # Candidates and the tree follow the text as it is trained on, after subsampling.
+        counts = self.vocabulary.counts * self.keep
+        self.sampler = UnigramSampler(counts, settings.candidates) if kind.sampled else None
+        self.loss = kind.make(self.W_out, self.sampler or counts)
+        check_layer("loss", self.loss)
+        self.model = model_maker(settings.model)(self.W_in, self.loss)
+        check_layer("model", self.model)
+        if takes_tiles(self.model) and not takes_tiles(self.loss):
+            raise InputError(
+                "`loss` must make a layer with forward(h, targets, candidates, weights), "
+                "such as SampledLoss(W, sampler, your_rule)"
+            )
 
     @classmethod
-    def load(cls, folder: PathLike) -> Self:
+    def load(cls, folder: PathLike, **own_parts: Any) -> Self:
+        """A run with your own `model` or `loss` needs them again, as `train` was given them."""
         path = Path(folder, "checkpoint.npz")
         if not path.is_file():
             raise InputError(f"{folder} is not a run's folder: it holds no checkpoint.npz")
         checkpoint = Checkpoint(path)
-        about = checkpoint.about
-        if "counts" not in about:
-            raise InputError(f"{folder} was not written by `word2vec train`: only its vectors open")
-        with checkpoint.reading():
-            vocabulary = Vocabulary(about["words"], np.array(about["counts"]))
-            run = cls(Settings(**about["settings"]), vocabulary)
-            run.W_in[...] = checkpoint.array("param_0").reshape(run.W_in.shape)
-            run.W_out[...] = checkpoint.array("param_1").reshape(run.W_out.shape)
+        settings = stored.stored_settings(checkpoint, own_parts, needed=("model", "loss"))
+        vocabulary = stored.stored_vocabulary(checkpoint)
+        run = cls(settings, vocabulary, stored.stored_recipe(checkpoint, settings))
+        checkpoint.restore_weights(run.model)
         run.history = checkpoint.history
         return run
 
-    @cached_property
+    @property
     def vectors(self) -> WordVectors:
-        """The finished vectors, as `vectors.bin` holds them."""
-        return self.export()
+        """The vectors as `vectors.bin` holds them; during training, as they stand now."""
+        if self.is_training:
+            return self.export()
+        if self._vectors is None:
+            self._vectors = self.export()
+        return self._vectors
 
     def export(self) -> WordVectors:
-        """The vectors as they stand now: the sum of both tables, less its mean.
+        """The input vectors plus some of the output vectors, less their mean.
 
         Both tables learn something of each word, and what all words share says nothing of any.
         """
-        matrix = self.W_in + (self._output_vectors() if self.settings.tuning.both_tables else 0)
-        shares = self.vocabulary.counts * self.keep  # of the text as it is trained on
-        matrix -= np.einsum("v,vh->h", (shares / shares.sum()).astype(np.float32), matrix)
+        matrix = self._output_vectors() * np.float32(self.recipe.output_weight)
+        matrix += self.W_in
+        counts = self.vocabulary.counts * self.keep  # of the text as it is trained on
+        shares = (counts / counts.sum()).astype(np.float32)
+        matrix -= np.einsum("v,vh->h", shares, matrix)  # BLAS's rounding depends on its threads
         return WordVectors(self.vocabulary.words, matrix, copy=False)
 
     def table(self, name: str) -> WordVectors:
         """The model's own "input" vectors, its "output" vectors, or their "sum"."""
-        if name not in TABLES:
-            raise InputError(f"a table is one of {', '.join(TABLES)}, not {name!r}")
-        matrix = (self._output_vectors() if name == "output" else self.W_in).copy()
+        words = self.vocabulary.words
+        if name == "input":
+            return WordVectors(words, self.W_in)
+        if name == "output":
+            return WordVectors(words, self._output_vectors())
         if name == "sum":
-            matrix += self._output_vectors()
-        return WordVectors(self.vocabulary.words, matrix, copy=False)
+            return WordVectors(words, self.W_in + self._output_vectors(), copy=False)
+        raise InputError(f"a table is one of {', '.join(TABLES)}, not {name!r}")
 
     def _output_vectors(self) -> Floats:
         """A row for each word. A tree's own rows belong to its nodes."""
-        loss = self.model.loss
-        return loss.output_vectors() if isinstance(loss, HierarchicalSoftmaxWithLoss) else loss.W
+        vectors: Floats = self.W_out
+        if loss_kind(self.settings.loss).tree:
+            vectors = self.loss.output_vectors()
+        return vectors
+
+    def log_probabilities(self, word_ids: list[int]) -> Floats:
+        """For each of n given words, log P(word | it) of every word. (n, V)"""
+        return self._log_probabilities(self.W_in[word_ids])
 
     def predict(self, words: str | list[str], topn: int = 10) -> Ranking:
         """The likeliest words, with their probabilities in the subsampled text.
@@ -116,9 +131,21 @@ class Run:
         Skip-gram predicts the context of one centre word; CBOW the centre of a context.
         """
         words = [words] if isinstance(words, str) else words
-        if not words or topn < 1 or (len(words) > 1 and self.settings.model != "cbow"):
+        if not words or topn < 1 or (len(words) > 1 and isinstance(self.model, SkipGram)):
             raise InputError("give CBOW some words or skip-gram one, and ask for at least 1 answer")
-        h = self.W_in[[self.vectors.id_of(word) for word in words]].mean(axis=0, keepdims=True)
-        chances = np.exp(self.model.loss.log_probabilities(h))
+        vectors = self.vectors
+        given = [vectors.id_of(word) for word in words]
+        h = self.W_in[given].mean(axis=0, keepdims=True)
+        chances = np.exp(self._log_probabilities(h))
         [(ids, values)] = rank(lambda _: chances, [[]], len(self.vocabulary), topn)
         return [(self.vocabulary.words[i], float(p)) for i, p in zip(ids, values, strict=True)]
+
+    def _log_probabilities(self, h: Floats) -> Floats:
+        # Only in these two models is it known that h is a word's vector, or a mean of some.
+        known_model = isinstance(self.model, SkipGram | CBOW)
+        if not known_model or not hasattr(self.loss, "log_probabilities"):
+            raise InputError(
+                "predicting needs skip-gram or CBOW, and a loss with log_probabilities"
+            )
+        log_p: Floats = self.loss.log_probabilities(h)
+        return log_p

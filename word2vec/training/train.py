@@ -2,26 +2,24 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from nplayers import Adagrad, Callback, DivergedError, InputError, LinearFall, Trainer
-from nplayers.contract import Ids
+from nplayers import Callback, InputError
 from nplayers.tools.files import PathLike
-from word2vec.batches import Tiles
-from word2vec.evaluation import Test, load_test
 from word2vec.text.corpus import Corpus, Source, read_corpus
-from word2vec.text.datasets import locate
+from word2vec.training import stored
+from word2vec.training.assembly import example_inputs, make_batches, make_trainer
 from word2vec.training.folder import RunFolder
+from word2vec.training.recipes import Recipe
 from word2vec.training.run import Run
-from word2vec.training.settings import Settings
+from word2vec.training.scoring import EpochCheck, TestFiles, find_tests, load_tests
+from word2vec.training.settings import READING, Settings
 
 ROWS_AN_EPOCH = 100  # of the loss history, roughly
 
 
 def train(
-    source: Source = None,
+    source: Source | Corpus = None,
     out: PathLike | None = None,
     *,
     resume: bool = False,
@@ -32,98 +30,87 @@ def train(
     watch: Callable[[Run, Corpus], Callback] | None = None,
     **options: Any,
 ) -> Run:
-    """Train word vectors on paths or token lists, or with neither on the built-in text.
+    """Train word vectors on paths, token lists or a Corpus, or with none on the built-in text.
 
     out:       a folder for the vectors, the checkpoint and the loss; without it nothing is written
     evaluate:  tests to score after each epoch
     watch:     makes a Callback for the Trainer, once the corpus is read
-    options:   the fields of `Settings`, such as model="cbow" or dim=50
+    options:   the fields of `Settings`, such as model="cbow", dim=50, or parts of your own:
+
+        train(loss=lambda W, sampler: SampledLoss(W, sampler, MyRule()))
+        train(model=MyCBOW)           # made as MyCBOW(W_in, loss)
+        train(optimizer=Adam(0.02))
     """
-    settings = Settings(**options)
+    # Whatever can be refused is refused before the corpus is read, which may take long.
+    _check_options(source, options)
     if out is None and (resume or tensorboard):
-        raise InputError("--resume and --tensorboard need the run's folder: add --out")
+        raise InputError("`resume` and `tensorboard` need the run's folder: add `out`")
     folder = None if out is None else RunFolder(out, resume, overwrite, tensorboard)
-    ends: list[int] = []  # the epochs at which the learning rate reaches 0
-    files: list[tuple[str, str]] = []  # the tests, and their encodings
-    if folder and folder.checkpoint:
-        with folder.checkpoint.reading():
-            folder.check_settings(options)
-            settings = Settings(**folder.checkpoint.about["settings"] | options)
-            ends = folder.checkpoint.about["ends"]
-            files = [file for file in folder.checkpoint.about["tests"] if os.path.exists(file[0])]
-    paths = [evaluate] if isinstance(evaluate, str | os.PathLike) else evaluate
-    files = [(os.path.abspath(locate(path)), test_encoding) for path in paths] or files
-    tests = [load_test(*file) for file in files]
-    if len({test.column for test in tests}) < len(tests):
-        raise InputError(
-            "two tests have the same file name, and loss.csv could not tell them apart"
-        )
+    plan = _plan(folder, options)
+    test_files = find_tests(evaluate, test_encoding) or plan.test_files
+    tests = load_tests(test_files)
 
-    corpus = read_corpus(source, **settings.for_reading())
-    settings = settings.fitted_to(corpus.vocabulary)
-    settings.check_size(corpus.vocabulary)
-    ends = sorted({*ends, settings.epochs})
-    run = Run(settings, corpus.vocabulary)
-    tiles = make_tiles(run, corpus.ids)
+    if isinstance(source, Corpus):
+        corpus = source
+    else:
+        corpus = read_corpus(source, **plan.settings.for_reading())
+    run = Run(plan.settings, corpus.vocabulary, plan.recipe)
+    fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
+    trainer = make_trainer(run, fall_ends)
 
-    trainer = make_trainer(run, ends)
-    trainer.callbacks += [_EpochCheck(run, tests), *([watch(run, corpus)] if watch else [])]
+    run.is_training = True
+    trainer.callbacks.append(EpochCheck(run, tests))
+    if watch:
+        trainer.callbacks.append(watch(run, corpus))
     if folder:
-        about = run.describe() | {"corpus": corpus.fingerprint(), "ends": ends, "tests": files}
-        folder.begin(trainer, about, tiles.example())
-
-    steps = float(run.vocabulary.counts @ run.keep) / settings.batch
-    interval = max(1, round(steps / ROWS_AN_EPOCH))
-    trainer.fit_stream(tiles, settings.epochs - trainer.position.epoch, eval_interval=interval)
+        about = stored.describe(run.settings, run.recipe, run.vocabulary)
+        about |= {"corpus": corpus.fingerprint(), "ends": fall_ends, "tests": test_files}
+        folder.begin(trainer, about, example_inputs(run, corpus))
     run.history = trainer.history
+
+    epochs_left = run.settings.epochs - trainer.position.epoch
+    trainer.fit_stream(make_batches(run, corpus), epochs_left, eval_interval=_steps_a_row(run))
+    run.is_training = False
     if folder:
         folder.finish(trainer, run.vectors)
     return run
 
 
-def make_trainer(run: Run, ends: Sequence[int]) -> Trainer:
-    settings = run.settings
-    optimizer = Adagrad(settings.lr, settings.tuning.accumulator, per_row=True)
-    optimizer.scale_rate(run.W_out, settings.tuning.output_rate)
-    return Trainer(
-        run.model,
-        optimizer,
-        schedule=LinearFall(settings.lr, ends, hold=0.5),
-        summed=True,
-        workers=settings.workers,
-        rng=np.random.default_rng(settings.seed),
-    )
+def _check_options(source: Source | Corpus, options: dict[str, Any]) -> None:
+    settings = Settings(**options)
+    if settings.optimizer and settings.lr not in (None, settings.optimizer.lr):
+        raise InputError("an `optimizer` brings its own learning rate: leave `lr` out")
+    for name in READING:
+        if name in options and isinstance(source, Corpus):
+            raise InputError(f"a Corpus is read already: give `{name}` to read_corpus")
 
 
-def make_tiles(run: Run, ids: Ids, subsample: bool = True) -> Tiles:
-    settings, tuning = run.settings, run.settings.tuning
-    centres = min(tuning.centres, settings.batch)
-    group = min(tuning.group, settings.batch // centres)
-    return Tiles(
-        ids,
-        run.keep if subsample else np.ones_like(run.keep),
-        settings.window,
-        run.sampler,
-        per_centre=settings.model == "cbow",
-        centres=centres,
-        group=group,
-        groups=settings.batch // (centres * group),
-        seed=settings.seed,
-    )
+class _Plan(NamedTuple):
+    """What is known of a run before its corpus is read."""
+
+    settings: Settings
+    recipe: Recipe | None
+    fall_ends: list[int]  # the epochs at which the learning rate reaches 0
+    test_files: TestFiles
 
 
-class _EpochCheck(Callback):
-    """After each epoch, stop a run that is worse than no training, and score the tests."""
+def _plan(folder: RunFolder | None, options: dict[str, Any]) -> _Plan:
+    """A new run has only its options. One that is resumed takes the rest from its checkpoint."""
+    if not (folder and folder.checkpoint):
+        return _Plan(Settings(**options), None, [], [])
+    checkpoint = folder.checkpoint
+    given = {name: value for name, value in options.items() if value is not None}
+    folder.check_settings(stored.as_stored(given))
+    settings = stored.stored_settings(checkpoint, given)
+    if settings.optimizer:
+        folder.check_settings({"lr": settings.optimizer.lr})
+    with checkpoint.reading():
+        fall_ends = checkpoint.about["ends"]
+        test_files = [file for file in checkpoint.about["tests"] if os.path.exists(file[0])]
+    return _Plan(settings, stored.stored_recipe(checkpoint, settings), fall_ends, test_files)
 
-    def __init__(self, run: Run, tests: list[Test]) -> None:
-        self.run, self.tests = run, tests
 
-    def on_epoch(self, trainer: Trainer) -> None:
-        first, last = trainer.history[0], trainer.history[-1]
-        if last["running"] > 1.5 * first["loss"] + 1:
-            sign = f"the loss has grown from {first['loss']:.3g} to {last['running']:.3g}"
-            raise DivergedError(trainer.position.step, self.run.settings.lr, sign)
-        for test in self.tests:
-            score = test.score(self.run.export(), run=self.run)["score"]
-            if score is not None:
-                last[test.column] = score
+def _steps_a_row(run: Run) -> int:
+    centres_an_epoch = float(run.vocabulary.counts @ run.keep)
+    steps_an_epoch = centres_an_epoch / run.settings.batch
+    return max(1, round(steps_an_epoch / ROWS_AN_EPOCH))

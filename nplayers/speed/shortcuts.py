@@ -1,0 +1,33 @@
+"""Faster spellings of a few NumPy expressions. Each docstring gives the plain one."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from nplayers.contract import Floats, Ids
+
+BLOCK = 1 << 16  # numbers that, with an update's temporaries, fit a core's cache
+
+
+def row_sums(x: Floats) -> Floats:
+    """x.sum(axis=-1, keepdims=True), which is slow on short rows. (..., M) -> (..., 1)"""
+    sums: Floats = np.einsum("...m->...", x)
+    return sums[..., None]
+
+
+def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
+    """a @ b. With an inner size of 1 that is an outer product, where `@` is slow."""
+    result: Floats
+    if a.shape[-1] == 1:
+        result = np.einsum("...i,...j->...ij", a[..., 0], b[..., 0, :], out=out)
+    else:
+        result = np.matmul(a, b, out=out)
+    return result
+
+
+def in_blocks(rows: Ids, values: Floats) -> Iterator[tuple[Ids, Floats]]:
+    """(rows, values), a few hundred rows at a time, so that the work on them stays in the cache."""
+    size = max(1, BLOCK // math.prod(values.shape[1:]))
+    for start in range(0, len(rows), size):
+        yield rows[start : start + size], values[start : start + size]

@@ -1,0 +1,22 @@
+"""What layers do to their arguments first, so that a slip gives no silently wrong number."""
+
+from typing import Any
+
+import numpy as np
+
+from nplayers.contract import Floats, Ids, InputError
+
+
+def floats_like(x: Any, W: Floats) -> Floats:
+    """x as floats of W's precision. Weights typed as whole numbers must not round x down."""
+    return np.asarray(x, np.promote_types(W.dtype, np.float32))
+
+
+def checked_ids(ids: Ids, size: int) -> Ids:
+    """`ids` as an array. NumPy would read -1 as the last row, which is never what was meant."""
+    ids = np.asarray(ids)
+    if ids.dtype.kind not in "iu":
+        raise InputError(f"ids must be integers, not {ids.dtype}")
+    if ids.size and (ids.min() < 0 or ids.max() >= size):
+        raise InputError(f"ids must be from 0 to {size - 1}, not {ids.min()} to {ids.max()}")
+    return ids

@@ -1,0 +1,100 @@
+"""An epoch's text: subsampled, cut into overlapping spans, and shuffled."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from nplayers import InputError
+from nplayers.contract import Floats, Ids
+from word2vec.text.corpus import BREAK
+
+STRETCH = 1 << 16  # words subsampled at a time
+POOL = 1 << 25  # words shuffled together; a longer corpus is dealt into several pools
+
+
+class Spans(NamedTuple):
+    """One step's spans. Each is some consecutive centres, with a window more on both sides."""
+
+    words: Ids  # (spans, M)
+    lines: Ids  # (spans, M), equal for words of one line
+    progress: float  # the share of the epoch that comes before them
+
+
+def shuffled_spans(
+    ids: Ids,
+    keep: Floats,
+    rng: np.random.Generator,
+    *,
+    window: int,
+    centres: int,
+    count: int,
+    multiple: int = 1,
+) -> Iterator[Spans]:
+    """`count` spans at a time, in which each word that is kept and has a neighbour is a centre.
+
+    The last step of a pool may have fewer spans, but always a whole `multiple`.
+    """
+    pools = math.ceil(len(ids) / POOL)
+    M = centres + 2 * window
+    found_any = False
+    for pools_done, pool in enumerate(rng.permutation(pools)):
+        words, lines = _lay_out(_subsample(ids, keep, pool, pools, rng), window, centres * multiple)
+        if len(words) < M:
+            continue
+        found_any = True
+        words = sliding_window_view(words, M)[::centres]
+        lines = sliding_window_view(lines, M)[::centres]
+        order = rng.permutation(len(words))
+        for start in range(0, len(order), count):
+            chosen = order[start : start + count]
+            yield Spans(words[chosen], lines[chosen], (pools_done + start / len(order)) / pools)
+        del words, lines  # so that two pools are never held at once
+    if not found_any:
+        raise InputError(_why_no_pairs(ids))
+
+
+def _subsample(ids: Ids, keep: Floats, pool: int, pools: int, rng: np.random.Generator) -> Ids:
+    """Every `pools`-th stretch of the text, with frequent words thinned out."""
+    keep = np.append(keep, 1).astype(np.float32)  # BREAK is -1, and so is always kept
+    gap = np.full(1, BREAK, ids.dtype)
+    kept = [gap]
+    for start in range(pool * STRETCH, len(ids), pools * STRETCH):
+        stretch = ids[start : start + STRETCH]
+        survives = rng.random(len(stretch), np.float32) < keep.take(stretch)
+        kept.append(stretch.compress(survives))
+        if pools > 1:  # the next stretch is from elsewhere in the text
+            kept.append(gap)
+    return np.concatenate([*kept, gap])
+
+
+def _lay_out(ids: Ids, window: int, multiple: int) -> tuple[Ids, Ids]:
+    """The words that have a neighbour, padded to whole spans, and each one's line number.
+
+    Line numbers wrap at 256, which is further than a window reaches.
+    """
+    is_word = np.pad(ids != BREAK, 1)
+    follows_word = is_word[:-2]
+    precedes_word = is_word[2:]
+    usable = is_word[1:-1] & (follows_word | precedes_word)
+    words = ids[usable]
+    starts_line = ~follows_word[usable]
+    del ids, is_word, follows_word, precedes_word, usable  # the padding copies a large pool again
+
+    # Each word of the padding stands on a line of its own, and so is in no pair.
+    to_fill = -len(words) % multiple
+    padding = window, to_fill + window
+    starts_line = np.pad(starts_line, padding, constant_values=True)
+    return np.pad(words, padding), starts_line.cumsum(dtype=np.uint8)
+
+
+def _why_no_pairs(ids: Ids) -> str:
+    is_word = ids != BREAK
+    if (is_word[1:] & is_word[:-1]).any():
+        return "subsampling left no two words on one line: raise `sample`, or set it to 0"
+    return (
+        "no line has two words of the vocabulary: lower `min_count`, or for "
+        "a text with one word a line add `join_lines=True`"
+    )

@@ -1,0 +1,94 @@
+"""What trains each model with each loss well, and how that changes with the size of the text."""
+
+import math
+from dataclasses import dataclass, replace
+
+from word2vec.models import CBOW
+from word2vec.text.vocabulary import Vocabulary
+from word2vec.training import machine
+from word2vec.training.settings import AUTO, Settings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The loss is summed over a step, and Adagrad keeps one accumulator for each row."""
+
+    # These stand in for the settings that the user leaves out.
+    lr: float
+    epochs: int = 2  # on a large text
+    candidates: int = 48
+    batch: int = 8192  # on a large text
+    centres_a_worker: int = 2048  # the fewest of a step that repay another thread
+
+    # These have no setting, so a checkpoint keeps them.
+    output_rate: float = 1.0  # the output table's share of the learning rate
+    accumulator: float = 1.0  # where Adagrad's starts
+    hold: float = 0.5  # the share of the run before the learning rate falls
+    centres: int = 30  # in a tile
+    tiles_a_group: int = 4  # that share their candidates
+    groups_a_step: int = 0  # follows from the batch
+    output_weight: float = 1.0  # of the output vectors in the exported ones
+
+
+RECIPES = {
+    ("skip-gram", "sampled-softmax"): Recipe(lr=0.25),
+    ("skip-gram", "negative"): Recipe(lr=0.25, epochs=4),
+    ("skip-gram", "hierarchical"): Recipe(
+        lr=0.3, batch=2048, centres_a_worker=512, tiles_a_group=1, output_weight=0
+    ),
+    ("skip-gram", "softmax"): Recipe(lr=0.25, batch=1024, centres_a_worker=256, tiles_a_group=1),
+    ("cbow", "sampled-softmax"): Recipe(lr=0.5, output_rate=0.7, accumulator=0.5),
+    ("cbow", "negative"): Recipe(lr=0.6, epochs=3, output_rate=0.4, accumulator=0.3),
+    ("cbow", "hierarchical"): Recipe(
+        lr=0.7, batch=4096, centres_a_worker=512, output_rate=0.8, accumulator=0.3, tiles_a_group=1
+    ),
+    ("cbow", "softmax"): Recipe(
+        lr=0.5, batch=1024, centres_a_worker=256, output_rate=0.4, accumulator=0.3, tiles_a_group=1
+    ),
+}
+
+# A whole plain batch shares one draw of candidates, so it must be smaller than a batch of tiles.
+PLAIN_BATCH = 512
+
+
+def recipe_for(settings: Settings) -> Recipe:
+    """A user's own part gets the recipe of the built-in one that is most like it."""
+    model = settings.model
+    if not isinstance(model, str):
+        model = "cbow" if isinstance(model, type) and issubclass(model, CBOW) else "skip-gram"
+    loss = settings.loss if isinstance(settings.loss, str) else "sampled-softmax"
+    return RECIPES[model, loss]
+
+
+def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
+    """Fill in every automatic value. A smaller text gets more epochs and smaller steps."""
+    recipe = recipe_for(settings)
+    words = int(vocabulary.counts.sum())
+    about_one_percent = 2 ** int(math.log2(words / 100))
+    batch = min(recipe.batch, max(32, about_one_percent))
+    useful_workers = (settings.batch or batch) // recipe.centres_a_worker
+    chosen = {
+        "epochs": max(recipe.epochs, round(2 * (3e6 / words) ** 0.4)),
+        "sample": vocabulary.usual_sample(),
+        "lr": settings.optimizer.lr if settings.optimizer else recipe.lr,
+        "candidates": recipe.candidates,
+        "batch": batch,
+        "workers": max(1, min(machine.cores(), useful_workers)),
+    }
+    left_out = {name: value for name, value in chosen.items() if getattr(settings, name) is AUTO}
+    return replace(settings, **left_out)
+
+
+def for_plain_batches(given: Settings, fitted: Settings) -> Settings:
+    """The given settings, with a step that suits a model that takes no tiles."""
+    return replace(given, batch=given.batch or min(fitted.batch, PLAIN_BATCH))
+
+
+def fitted_recipe(settings: Settings) -> Recipe:
+    """The recipe, with tiles and groups whose centres add up to about `settings.batch`."""
+    recipe = recipe_for(settings)
+    tiles = max(1, round(settings.batch / recipe.centres))
+    groups = max(1, round(tiles / recipe.tiles_a_group))
+    tiles_a_group = round(tiles / groups)
+    centres = round(settings.batch / (groups * tiles_a_group))
+    return replace(recipe, centres=centres, tiles_a_group=tiles_a_group, groups_a_step=groups)
