@@ -10,7 +10,7 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids, Weightless, collect
 from nplayers.gradients import RowGradient
-from nplayers.speed.shortcuts import product, row_sums
+from nplayers.speed.shortcuts import column_sums, product, row_sums
 from nplayers.tools.checks import checked_ids, floats_like
 
 
@@ -181,6 +181,6 @@ class Scores:
         dU = product(dy.mT, self.h)
         self.rows.backward(dU)
         if self.bias:
-            self.bias.backward(dy.sum(axis=-2))
+            self.bias.backward(column_sums(dy))
         dh = product(dy, self.U)
         return dh.reshape(self.h_shape)

@@ -12,6 +12,7 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids, Layer, Weightless
 from nplayers.losses.sampling import Candidates, Distinct, Sampler, ids_of
+from nplayers.speed.shortcuts import column_sums
 
 
 class Correction(Weightless):
@@ -35,13 +36,14 @@ class Correction(Weightless):
 
         s = s - self.sampler.log_expected_count(targets, tries).astype(s.dtype)
         c = c - self.sampler.log_expected_count(drawn, tries).astype(c.dtype)
-        c = np.where(targets == drawn, -np.inf, c)
+        c = c.repeat(targets.shape[-2], axis=-2)
+        np.copyto(c, -np.inf, where=targets == drawn)
         L: Floats = self.rule.forward(s, c)
         return L[..., 0]
 
     def backward(self, dL: Floats) -> tuple[Floats, Floats]:
         ds, dc = self.rule.backward(dL[..., None])
-        return ds[..., 0], dc.sum(axis=-2)
+        return ds[..., 0], column_sums(dc)
 
 
 def _spread(ids: Ids, ndim: int) -> Ids:

@@ -38,6 +38,10 @@ class Sampler:
     def draw(self, *groups: int, rng: np.random.Generator | None = None) -> Ids:
         """Independent draws, so an id may come twice. Shape: (*groups, K)."""
         points = (rng or self.rng).random((*groups, self.size))
+        return self.ids_at(points)
+
+    def ids_at(self, points: Floats) -> Ids:
+        """The id in whose stretch each point falls."""
         return self.edges.searchsorted(points, "right")
 
     def draw_distinct(self, rng: np.random.Generator | None = None) -> Distinct:
@@ -81,3 +85,9 @@ class LogUniformSampler(Sampler):
 
     def __init__(self, ids: int, size: int, rng: np.random.Generator | None = None) -> None:
         super().__init__(np.log1p(1 / np.arange(1, ids + 1)), size, rng)
+
+    def ids_at(self, points: Floats) -> Ids:
+        """Id i's stretch starts at log(i + 1) / log(V + 1), so there is no need to search."""
+        V = len(self.q)
+        ids: Ids = ((V + 1) ** points).astype(np.int64) - 1
+        return np.minimum(ids, V - 1)

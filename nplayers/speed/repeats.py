@@ -15,24 +15,29 @@ def sum_repeats(ids: Sequence[Ids], values: Sequence[Floats]) -> tuple[Ids, Floa
     """The distinct ids of some pieces, and for each id the sum of its rows of values."""
     all_ids = np.concatenate(ids, dtype=np.int64)
     if len(all_ids) < FEW:
-        return _sum_few(all_ids, np.concatenate(values))
+        return _sum_few(all_ids, np.ascontiguousarray(np.concatenate(values)))
     return _sum_many(all_ids, values)
 
 
 def _sum_few(ids: Ids, values: Floats) -> tuple[Ids, Floats]:
-    """Add each repeat to its id's first row, by `np.add.at` in its fast, flat form."""
-    order = ids.argsort(kind="stable")
-    ordered = ids[order]
-    run_starts = ordered.searchsorted(ordered)
-    is_first = run_starts == np.arange(len(ids))
-    is_repeat = ~is_first
-    width = math.prod(values.shape[1:])
-    first_cells = order[run_starts[is_repeat]] * width
-    cells = first_cells[:, None] + np.arange(width)
-    repeats = values.take(order[is_repeat], axis=0)
-    np.add.at(values.reshape(-1), cells.ravel(), repeats.ravel())
-    firsts = order[is_first]
-    return ids[firsts], values.take(firsts, axis=0)
+    """One of each id's rows collects the others, by `np.add.at` in its fast, flat form."""
+    index = np.arange(len(ids))
+    collector_of_id = np.empty(ids.max(initial=0) + 1, np.intp)  # only these ids' cells are used
+    collector_of_id[ids] = index
+    collectors = collector_of_id.take(ids)
+    [kept] = (collectors == index).nonzero()
+    [repeats] = (collectors != index).nonzero()
+
+    if values.ndim == 1:
+        np.add.at(values, collectors.take(repeats), values.take(repeats))
+        return ids.take(kept), values.take(kept)
+    rows = values.reshape(len(ids), math.prod(values.shape[1:]))
+    if rows.dtype == np.float32 and rows.shape[1] % 2 == 0:
+        rows = rows.view(np.complex64)  # one complex addition adds two floats, for one index
+    width = rows.shape[1]
+    cells = (collectors.take(repeats) * width)[:, None] + np.arange(width)
+    np.add.at(rows.reshape(-1), cells.ravel(), rows.take(repeats, axis=0).ravel())
+    return ids.take(kept), values.take(kept, axis=0)
 
 
 def _sum_many(ids: Ids, pieces: Sequence[Floats]) -> tuple[Ids, Floats]:

@@ -16,6 +16,14 @@ def row_sums(x: Floats) -> Floats:
     return sums[..., None]
 
 
+def column_sums(x: Floats) -> Floats:
+    """x.sum(axis=-2), which is slow on short rows too. (..., N, M) -> (..., M)"""
+    if x.shape[-2] == 1:
+        return x[..., 0, :]
+    sums: Floats = np.einsum("...nm->...m", x)
+    return sums
+
+
 def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
     """a @ b. With an inner size of 1 that is an outer product, where `@` is slow."""
     result: Floats

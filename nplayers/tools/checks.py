@@ -17,6 +17,7 @@ def checked_ids(ids: Ids, size: int) -> Ids:
     ids = np.asarray(ids)
     if ids.dtype.kind not in "iu":
         raise InputError(f"ids must be integers, not {ids.dtype}")
-    if ids.size and (ids.min() < 0 or ids.max() >= size):
+    # As an unsigned number a negative id is huge, so one pass finds both faults.
+    if ids.astype(np.uint64).max(initial=0) >= size:
         raise InputError(f"ids must be from 0 to {size - 1}, not {ids.min()} to {ids.max()}")
     return ids

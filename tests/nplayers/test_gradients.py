@@ -17,10 +17,13 @@ def row_gradient(W, ids, values):
 @pytest.mark.parametrize("seed", range(25))
 def test_repeats_sum_as_add_at_does(seed):
     rng = np.random.default_rng(seed)
-    W = np.zeros((rng.integers(1, 60), *[3] * (seed % 3)))
+    W = np.zeros((rng.integers(1, 60), *[3 + seed % 2] * (seed % 3)), "f4")
     expected, grads = W.copy(), []
     for size in rng.choice([0, 1, 5, 400, 2000], rng.integers(1, 4)):
-        ids, values = rng.zipf(1.3, size) % len(W), rng.normal(size=(size, *W.shape[1:]))
+        ids, values = (
+            rng.zipf(1.3, size) % len(W),
+            rng.integers(-9, 9, (size, *W.shape[1:])).astype("f4"),
+        )
         np.add.at(expected, ids, values)
         grads.append(row_gradient(W, ids, values))
     [param], [merged] = nl.merge_shared([W] * len(grads), grads)
