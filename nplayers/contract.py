@@ -1,8 +1,9 @@
 """What a layer is, and the names of the arrays that pass between layers.
 
 Shapes use one alphabet: N examples, C context words, V vocabulary, H hidden size,
-K candidates, and for a tile of running text T centres and the M words around them.
-Leading axes, written `...`, are batch axes.
+K candidates, and for a tile of running text T centres and the M words around them
+(word2vec/batches.py has a picture). Leading axes, written `...`, are batch axes, and
+`x.mT` transposes the last two.
 """
 
 from collections.abc import Callable

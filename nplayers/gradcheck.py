@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nplayers.contract import Floats, InputError, Layer
-from nplayers.tools.copies import in_float64, owner_of, same_view
+from nplayers.tools.copies import generators_in, in_float64, owner_of, same_view
 from nplayers.tools.tracing import parameter_name
 
 NUDGE = 1e-6
@@ -38,20 +38,18 @@ def check_gradients(
     rng = np.random.default_rng(0 if rng is None else rng)
     layer = in_float64(layer)
     inputs = tuple(x.astype(np.float64) if _is_float(x) else x for x in inputs)
+    forward = _repeatable_forward(layer, inputs)
 
-    y = np.array(layer.forward(*inputs))
-    if not np.array_equal(y, layer.forward(*inputs), equal_nan=True):
-        raise InputError(
-            "forward gave two results for one input: pass in what it draws at random, "
-            "such as a sampled loss's candidates"
-        )
+    y = np.array(forward())
+    if not np.array_equal(y, forward(), equal_nan=True):
+        raise InputError("forward gave two results for one input: pass in what it draws at random")
     dout = rng.normal(size=y.shape) if y.ndim else 1.7
 
     def loss() -> float:
         """A loss whose gradient with respect to the layer's output is `dout`."""
-        return float(np.sum(layer.forward(*inputs) * dout))
+        return float(np.sum(forward() * dout))
 
-    returned = _backward_twice(layer, inputs, dout)
+    returned = _backward_twice(layer, forward, dout)
     # Only a model, which ends in a loss, has no earlier layer waiting for its dx.
     if returned is None and y.ndim and inputs and _is_float(inputs[0]):
         raise GradientError("backward returned nothing: it must return dx, the input's gradient")
@@ -71,12 +69,25 @@ def check_gradients(
     return errors
 
 
-def _backward_twice(layer: Layer, inputs: tuple[Any, ...], dout: Any) -> Any:
+def _repeatable_forward(layer: Layer, inputs: tuple[Any, ...]) -> Callable[[], Any]:
+    """A forward pass in which the layer's own generators, such as a sampler's, draw alike."""
+    bit_generators = [rng.bit_generator for rng in generators_in(layer)]
+    states = [each.state for each in bit_generators]
+
+    def forward() -> Any:
+        for each, state in zip(bit_generators, states, strict=True):
+            each.state = state
+        return layer.forward(*inputs)
+
+    return forward
+
+
+def _backward_twice(layer: Layer, forward: Callable[[], Any], dout: Any) -> Any:
     """Two steps must leave the same gradients in the same arrays. Returns backward's result."""
     collected = list(layer.grads)  # a model collects them once, before any step
     layer.backward(deepcopy(dout))
     first = [np.array(grad) for grad in layer.grads]
-    layer.forward(*inputs)
+    forward()
     returned = layer.backward(deepcopy(dout))
 
     same_arrays = list(map(id, collected)) == list(map(id, layer.grads))

@@ -3,7 +3,8 @@
 `backward` takes dy, the loss's gradient with respect to the output y. It stores the
 gradients of the weights in `grads` and returns dx, the gradient with respect to the input.
 
-Two helpers only save time: `product(a, b)` is a @ b, and `row_sums(x)` sums the last axis.
+Three helpers only save time: `product(a, b)` is a @ b, `column_sums(x)` is x.sum(axis=-2), and
+`row_sums(x)` is x.sum(axis=-1, keepdims=True).
 """
 
 import numpy as np
@@ -169,7 +170,8 @@ class Scores:
     def forward(self, h: Floats, ids: Ids) -> Floats:
         self.U = self.rows.forward(ids)
         self.h_shape = h.shape
-        # The rows of h that share their ids become one matrix.
+        # The rows of h that share their ids become one matrix. In the first two cases above they
+        # are one already, and in the third h becomes N matrices of one row: (N, 1, H).
         self.h = floats_like(h, self.U).reshape(*ids.shape[:-1], -1, h.shape[-1])
         y: Floats = self.h @ self.U.mT
         if self.bias:
@@ -177,7 +179,7 @@ class Scores:
         return y.reshape(*h.shape[:-1], -1)
 
     def backward(self, dy: Floats) -> Floats:
-        dy = dy.reshape(*self.h.shape[:-1], -1)
+        dy = dy.reshape(*self.h.shape[:-1], -1)  # grouped as the rows of h were
         dU = product(dy.mT, self.h)
         self.rows.backward(dU)
         if self.bias:

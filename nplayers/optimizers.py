@@ -79,6 +79,8 @@ class SGD(Optimizer):
 class Adagrad(Optimizer):
     """a += g², then W -= lr g / √a: what has had large gradients takes small steps.
 
+    It is the optimizer of `word2vec.train`.
+
     The accumulator a starts at `initial`. With `per_row`, a row has one accumulator, which
     grows by the mean of its g²: half the memory and less work.
     """
@@ -97,7 +99,7 @@ class Adagrad(Optimizer):
     def change(self, g: Floats, lr: float, rows: Rows, state: list[Floats]) -> Floats:
         [accumulator] = state
         if self.per_row and g.ndim > 1:
-            squares = np.vecdot(g, g)[..., None] / g.shape[-1]
+            squares = np.vecdot(g, g)[..., None] / g.shape[-1]  # the mean of g² in each row
         else:
             squares = g * g
         a = accumulator[rows] + squares

@@ -200,7 +200,10 @@ class Trainer:
 
 
 def _params_and_grads(model: Layer, max_grad: float | None) -> tuple[list[Floats], list[Any]]:
-    """Each weight once with its whole gradient, which is clipped if there is a `max_grad`."""
+    """Each weight once with its whole gradient, which is clipped if there is a `max_grad`.
+
+    Our optimizers would merge shared weights themselves, but clipping and a user's would not.
+    """
     params, grads = merge_shared(model.params, model.grads)
     if max_grad is not None:
         clip_gradients(grads, max_grad)
@@ -210,9 +213,11 @@ def _params_and_grads(model: Layer, max_grad: float | None) -> tuple[list[Floats
 class DivergedError(InputError):
     """Training blew up, which almost always means that the learning rate is too large."""
 
+    ADVICE = "use a smaller rate, and try any layer of your own with check_gradients"
+
     def __init__(self, step: int, lr: float, sign: str) -> None:
         super().__init__(step, lr, sign)  # another process makes it again from these
 
     def __str__(self) -> str:
         step, lr, sign = self.args
-        return f"{sign} at step {step}, with learning rate {lr:g}: use a smaller rate"
+        return f"{sign} at step {step}, with learning rate {lr:g}: {self.ADVICE}"

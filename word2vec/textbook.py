@@ -31,6 +31,8 @@ def create_contexts_target(corpus: Ids, window_size: int = 1) -> tuple[Ids, Ids]
         raise InputError(f"a window of {window_size} needs {width} words, not {len(corpus)}")
 
     # Row i is corpus[i : i + width]. Its middle word is the target and the rest are its contexts.
+    if np.min(corpus) < 0:
+        raise InputError("a Corpus's ids have -1 at line ends: batch it with plain_batches(corpus)")
     windows = sliding_window_view(np.asarray(corpus), width)
     target = windows[:, window_size].copy()
     contexts = np.delete(windows, window_size, axis=1)

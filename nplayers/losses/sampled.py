@@ -8,6 +8,8 @@ They differ only in their rule, a layer without weights that turns scores into l
 A row of s holds the true scores of one hidden vector, which has M targets: 1 in a plain batch,
 more on a tile. Each is a pair, with a loss of its own in L. The same row of c holds that vector's
 scores for the K candidates. All M pairs share them, so dc is a sum over the pairs.
+There may be any number of leading axes, so count axes from the end. A rule takes no mean over the
+examples: dL brings each pair's share of it, and every gradient must be multiplied by dL.
 
 A new loss is a new rule. This one wants each true score above the mean of the candidates':
 
@@ -22,18 +24,19 @@ A new loss is a new rule. This one wants each true score above the mean of the c
             dmean = dgap.sum(axis=-1, keepdims=True)
             return -dgap, np.repeat(dmean / self.K, self.K, axis=-1)
 
-    check_gradients(AboveTheMean(), rng.normal(size=(4, 2)), rng.normal(size=(4, 5)))
+    check_gradients(AboveTheMean(), rng.normal(size=(2, 3, 4)), rng.normal(size=(2, 3, 5)))
     word2vec.train(loss=lambda W, sampler: SampledLoss(W, sampler, AboveTheMean()))
 """
 
 import numpy as np
 
-from nplayers.contract import Floats, Ids, InputError, Layer, collect
+from nplayers.contract import Floats, Ids, Layer, collect
 from nplayers.functions import log_softmax
 from nplayers.layers import Scores
 from nplayers.losses.correction import Correction
 from nplayers.losses.pairs import Pairs
 from nplayers.losses.sampling import Candidates, Sampler, ids_of
+from nplayers.tools.checks import check_shapes
 
 
 class SampledLoss:
@@ -51,6 +54,7 @@ class SampledLoss:
         self.true_scores = Scores(W, b)
         self.candidate_scores = Scores(W, b)
         self.rule: Layer = rule if b is None else Correction(rule, sampler)
+        # W is listed twice, and the optimizer adds up the gradients of its two uses.
         self.params, self.grads = collect(self.true_scores, self.candidate_scores, rule)
 
     def forward(
@@ -69,15 +73,15 @@ class SampledLoss:
             L = self.rule.forward(s, c)
         else:
             L = self.rule.forward(s, c, self.pairs.targets, candidates)
-        if np.shape(L) != s.shape:
-            raise InputError(
-                f"a rule gives a loss for each true score: {s.shape}, not {np.shape(L)}"
-            )
+        check_shapes("a rule's forward", L, L=s.shape)
+        self.score_shapes = {"ds": s.shape, "dc": c.shape}
         return self.pairs.mean(L)
 
     def backward(self, dout: float = 1) -> Floats:
         dL = self.pairs.mean_backward(dout)
-        ds, dc = self.rule.backward(dL)
+        gradients = self.rule.backward(dL)
+        check_shapes("a rule's backward", gradients, **self.score_shapes)
+        ds, dc = gradients
         dh = self.true_scores.backward(ds)
         dh += self.candidate_scores.backward(dc)  # h was used twice, so its gradients add up
         return dh

@@ -21,3 +21,12 @@ def checked_ids(ids: Ids, size: int) -> Ids:
     if ids.astype(np.uint64).max(initial=0) >= size:
         raise InputError(f"ids must be from 0 to {size - 1}, not {ids.min()} to {ids.max()}")
     return ids
+
+
+def check_shapes(who: str, returned: Any, **shapes: tuple[int, ...]) -> None:
+    """Name a wrong result of a user's function here, before it fails somewhere far away."""
+    results = returned if isinstance(returned, tuple) else (returned,)
+    found = [getattr(result, "shape", ()) for result in results]
+    if found != list(shapes.values()):
+        wanted = " and ".join(f"{name} of shape {shape}" for name, shape in shapes.items())
+        raise InputError(f"{who} must return {wanted}, not {' and '.join(map(str, found))}")

@@ -46,11 +46,19 @@ def same_view(view: Floats, other: Floats) -> Floats:
     return np.ndarray(view.shape, other.dtype, other, offset, strides)
 
 
+def generators_in(layer: Layer) -> list[np.random.Generator]:
+    return [item for item in _held_by(layer, []) if isinstance(item, np.random.Generator)]
+
+
 def _views_of(arrays: Sequence[Floats], layer: Layer) -> list[Floats]:
     """These arrays, and all that the layer holds of their memory under another name."""
-    memo: dict[int, Any] = {id(array): array for array in arrays}
-    deepcopy(layer, memo)
-    originals = memo[id(memo)]  # deepcopy lists here every object that it has copied
-    held = [item for item in originals if isinstance(item, np.ndarray)]
+    held = [item for item in _held_by(layer, arrays) if isinstance(item, np.ndarray)]
     views = [item for item in held if any(np.may_share_memory(item, x) for x in arrays)]
     return [*arrays, *views]
+
+
+def _held_by(layer: Layer, known: Sequence[Floats]) -> list[Any]:
+    """Every object that the layer holds, however deep, but for the `known` arrays."""
+    memo: dict[int, Any] = {id(array): array for array in known}
+    deepcopy(layer, memo)
+    return list(memo[id(memo)])  # deepcopy lists here every object that it has copied

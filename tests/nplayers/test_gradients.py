@@ -243,10 +243,18 @@ def test_the_checker_notices_a_gradient_that_is_never_reset():
         nl.check_gradients(Adding(np.ones(2)))
 
 
-def test_the_checker_refuses_a_random_forward(rng):
+def test_the_checker_holds_a_samplers_draws_still(rng):
     loss = nl.SampledSoftmaxWithLoss(rng.normal(size=(50, 2)), nl.LogUniformSampler(50, 5, rng))
+    assert max(nl.check_gradients(loss, np.ones((1, 2)), np.array([3])).values()) < 1e-6
+
+
+def test_the_checker_refuses_a_forward_that_it_cannot_hold_still(rng):
+    class Noisy(nl.ReLU):
+        def forward(self, x):
+            return x + rng.random()
+
     with pytest.raises(nl.InputError, match="at random"):
-        nl.check_gradients(loss, np.ones((1, 2)), np.array([3]))
+        nl.check_gradients(Noisy(), np.ones(2))
 
 
 def test_the_checker_notices_a_missing_dx(rng):

@@ -172,3 +172,15 @@ def test_a_pair_whose_candidates_are_all_hits_has_no_loss():
     loss = nl.SampledSoftmaxWithLoss(np.full((3, 1), 50.0), nl.LogUniformSampler(3, 2), np.zeros(3))
     assert loss.forward(np.ones((1, 1)), np.array([1]), np.array([1, 1])) == 0
     assert loss.backward() == 0
+
+
+@pytest.mark.parametrize("slip", [lambda ds, dc: ds, lambda ds, dc: (ds, dc[..., None])])
+def test_a_rule_that_returns_the_wrong_shapes_is_told_so(slip, rng):
+    class Rule(nl.SampledSoftmax):
+        def backward(self, dL):
+            return slip(*super().backward(dL))
+
+    loss = nl.SampledLoss(rng.normal(size=(V, H)), nl.LogUniformSampler(V, 4), Rule())
+    loss.forward(*shapes(rng)["pairs"])
+    with pytest.raises(nl.InputError, match=r"ds of shape \(9, 1\) and dc of shape \(9, 4\)"):
+        loss.backward()

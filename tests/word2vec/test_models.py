@@ -132,6 +132,8 @@ def test_the_textbook_functions():
     contexts, target = w2v.create_contexts_target(corpus, 3)
     assert_array_equal(contexts, [[0, 1, 2, 4, 1, 5], [1, 2, 3, 1, 5, 6]])
     assert_array_equal(w2v.convert_one_hot(target, 5), [[0, 0, 0, 1, 0], [0, 0, 0, 0, 1]])
+    with pytest.raises(nl.InputError, match="plain_batches"):
+        w2v.create_contexts_target(w2v.read_corpus([list("abc")], min_count=1).ids)
 
 
 @pytest.mark.parametrize("window", [1, 2])

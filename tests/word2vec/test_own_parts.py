@@ -143,9 +143,13 @@ def test_the_books_kind_of_model_trains_on_a_corpus_in_three_lines(corpus, topic
     [
         ({"optimizer": nl.Adam}, "such as Adam"),
         ({"optimizer": nl.Adam(), "lr": 0.5}, "leave `lr` out"),
-        ({"model": w2v.SimpleCBOW(3, 2)}, "give its class"),
+        ({"model": w2v.SimpleCBOW(3, 2)}, r"model\(W_in, loss\)"),
+        ({"model": w2v.SimpleCBOW}, r"model\(W_in, loss\)"),
+        ({"model": lambda W_in, loss: BookCBOW(W_in.copy(), loss)}, "the very table"),
+        ({"loss": nl.SampledSoftmax()}, "lambda W, sampler"),
+        ({"loss": nl.SampledSoftmax}, "lambda W, sampler"),
         ({"loss": lambda W, sampler: None}, "must make a layer"),
-        ({"loss": lambda W, sampler: nl.SampledSoftmax()}, r"SampledLoss\(W, sampler, your_rule"),
+        ({"loss": lambda W, sampler: nl.MatMul(W)}, "needs a loss with forward"),
     ],
 )
 def test_a_part_of_the_wrong_kind_gets_one_line(lines, options, message):

@@ -26,7 +26,7 @@ class SkipGram:
         if weights is None:  # in a plain batch, the centre stands once for each context word
             centres = target.reshape(-1, 1).repeat(contexts.shape[1], axis=1)
         h = self.embedding.forward(centres)
-        return self.loss.forward(h, contexts, candidates, weights)
+        return self.loss.forward(h, contexts, candidates, weights)  # the contexts are guessed
 
     def backward(self, dout: float = 1) -> None:
         dh = self.loss.backward(dout)

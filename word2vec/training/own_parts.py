@@ -1,14 +1,15 @@
 """Fitting a user's own model or loss into `train`."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from nplayers import Batch, InputError, Layer, Sampler, collect
-from nplayers.contract import Ids
+from nplayers.contract import Floats, Ids
 from word2vec.batches import Epochs
+from word2vec.training.settings import HOW_TO_GIVE
 
 
 def takes_tiles(layer: Any) -> bool:
@@ -20,13 +21,20 @@ def takes_tiles(layer: Any) -> bool:
     return True
 
 
-def check_layer(name: str, layer: Any) -> None:
-    members = ("params", "grads", "forward", "backward")
-    missing = [member for member in members if not hasattr(layer, member)]
-    if missing:
+def make_part(name: str, maker: Callable[[Floats, Any], Any], table: Floats, second: Any) -> Any:
+    """Make the "model" or the "loss", and refuse one that could not train its table."""
+    try:
+        layer = maker(table, second)
+    except TypeError as error:
+        raise InputError(f"{HOW_TO_GIVE[name]} (this one failed with: {error})") from error
+    if not all(hasattr(layer, member) for member in ("params", "grads", "forward", "backward")):
+        raise InputError(f"{HOW_TO_GIVE[name]}, and must make a layer, not {layer!r:.40}")
+    if not any(np.may_share_memory(param, table) for param in layer.params):
         raise InputError(
-            f"`{name}` must make a layer, but {type(layer).__name__} has no {missing[0]}"
+            f"your {name}'s params must hold the very table that it is given, or the vectors "
+            "would never change: keep it as it is, without .astype() or .copy()"
         )
+    return layer
 
 
 class SeededDraws:

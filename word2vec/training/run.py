@@ -13,7 +13,7 @@ from nplayers.tools.history import Row
 from word2vec.models import CBOW, SkipGram
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.training import limits, stored
-from word2vec.training.own_parts import check_layer, takes_tiles
+from word2vec.training.own_parts import make_part, takes_tiles
 from word2vec.training.parts import loss_kind, model_maker
 from word2vec.training.recipes import Recipe, fitted_recipe, fitted_settings, for_plain_batches
 from word2vec.training.settings import Settings
@@ -58,15 +58,14 @@ class Run:
         # Candidates and the tree follow the text as it is trained on, after subsampling.
         counts = self.vocabulary.counts * self.keep
         self.sampler = UnigramSampler(counts, settings.candidates) if kind.sampled else None
-        self.loss = kind.make(self.W_out, self.sampler or counts)
-        check_layer("loss", self.loss)
-        self.model = model_maker(settings.model)(self.W_in, self.loss)
-        check_layer("model", self.model)
+        self.loss = make_part("loss", kind.make, self.W_out, self.sampler or counts)
+        self.model = make_part("model", model_maker(settings.model), self.W_in, self.loss)
         if takes_tiles(self.model) and not takes_tiles(self.loss):
             raise InputError(
-                "`loss` must make a layer with forward(h, targets, candidates, weights), "
-                "such as SampledLoss(W, sampler, your_rule)"
+                "this model needs a loss with forward(h, targets, candidates, weights)"
             )
+        if not any(np.may_share_memory(param, self.W_out) for param in self.model.params):
+            raise InputError("your model's params and grads must include those of its loss")
 
     @classmethod
     def load(cls, folder: PathLike, **own_parts: Any) -> Self:
@@ -145,7 +144,7 @@ class Run:
         known_model = isinstance(self.model, SkipGram | CBOW)
         if not known_model or not hasattr(self.loss, "log_probabilities"):
             raise InputError(
-                "predicting needs skip-gram or CBOW, and a loss with log_probabilities"
+                "predicting needs our SkipGram or CBOW, and a loss with log_probabilities"
             )
         log_p: Floats = self.loss.log_probabilities(h)
         return log_p

@@ -13,6 +13,10 @@ from word2vec.training.parts import LOSSES, MODELS
 AUTO: Any = None  # the recipe chooses, once the corpus is known
 READING = ("min_count", "max_vocab", "tokenizer", "encoding", "join_lines")
 PARTS = ("model", "loss", "optimizer", "tokenizer")  # each may be the user's own
+HOW_TO_GIVE = {
+    "model": "your own `model` is a class or function that is called as model(W_in, loss)",
+    "loss": "your own `loss` is a function like lambda W, sampler: SampledLoss(W, sampler, rule)",
+}
 
 
 class Range(NamedTuple):
@@ -78,8 +82,8 @@ def _check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
     if value in choices or (name in PARTS and callable(value)):
         return
     message = f"`{name}` is one of {', '.join(choices)}, not {value!r:.60}"
-    if hasattr(value, "forward"):
-        message += ": give its class, or a function that makes it"
+    if name in HOW_TO_GIVE and not isinstance(value, str):
+        message = HOW_TO_GIVE[name]
     raise InputError(message)
 
 

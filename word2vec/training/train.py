@@ -40,6 +40,10 @@ def train(
         train(loss=lambda W, sampler: SampledLoss(W, sampler, MyRule()))
         train(model=MyCBOW)           # made as MyCBOW(W_in, loss)
         train(optimizer=Adam(0.02))
+
+    A model with `forward(contexts, target)` gets plain batches, (N, 2·window) and (N,). One that
+    also takes `candidates` and `weights` gets tiles. Own parts train at skip-gram's rate unless
+    they extend CBOW, or `lr` says otherwise.
     """
     # Whatever can be refused is refused before the corpus is read, which may take long.
     _check_options(source, options)
