@@ -29,7 +29,8 @@ class MatMul:
 
     def forward(self, x: Floats) -> Floats:
         self.x = floats_like(x, self.W)
-        return product(self.x, self.W)
+        y: Floats = self.x @ self.W
+        return y
 
     def backward(self, dy: Floats) -> Floats:
         D, H = self.W.shape
@@ -125,11 +126,11 @@ class ContextMean(Weightless):
         if weights is None:
             C = x.shape[-2]
             self.A = floats_like(np.full((1, C), 1 / C), x)
-            return product(self.A, x)[..., 0, :]
+            return np.asarray(self.A @ x)[..., 0, :]
         totals = row_sums(weights)
         totals[totals == 0] = 1  # a centre with no context gets a vector of zeros
         self.A = floats_like(weights / totals, x)
-        return product(self.A, x)
+        return np.asarray(self.A @ x)
 
     def backward(self, dy: Floats) -> Floats:
         if self.one_mean:

@@ -35,8 +35,8 @@ class Correction(Weightless):
         drawn = _spread(ids_of(candidates), c.ndim)
 
         s = s - self.sampler.log_expected_count(targets, tries).astype(s.dtype)
-        c = c - self.sampler.log_expected_count(drawn, tries).astype(c.dtype)
         c = c.repeat(targets.shape[-2], axis=-2)
+        c -= self.sampler.log_expected_count(drawn, tries).astype(c.dtype)
         np.copyto(c, -np.inf, where=targets == drawn)
         L: Floats = self.rule.forward(s, c)
         return L[..., 0]

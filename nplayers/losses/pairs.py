@@ -18,7 +18,7 @@ class Pairs:
         rows = h.shape[:-1]
         self.tiled = weights is not None and weights.ndim > targets.ndim
         if weights is None:
-            weights = np.ones(rows)
+            weights = np.ones(rows, W.dtype)
         if self.tiled:
             fits = weights.shape == (*rows, targets.shape[-1]) and targets.shape[:-1] == rows[:-1]
         else:

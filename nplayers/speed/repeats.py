@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,10 +35,15 @@ def _sum_few(ids: Ids, values: Floats) -> tuple[Ids, Floats]:
     rows = values.reshape(len(ids), math.prod(values.shape[1:]))
     if rows.dtype == np.float32 and rows.shape[1] % 2 == 0:
         rows = rows.view(np.complex64)  # one complex addition adds two floats, for one index
-    width = rows.shape[1]
-    cells = (collectors.take(repeats) * width)[:, None] + np.arange(width)
+    cells = _cell_numbers(rows.shape[1]).take(collectors.take(repeats), axis=0)
     np.add.at(rows.reshape(-1), cells.ravel(), rows.take(repeats, axis=0).ravel())
     return ids.take(kept), values.take(kept, axis=0)
+
+
+@lru_cache(maxsize=8)
+def _cell_numbers(width: int) -> Ids:
+    """[i, j] is the place of row i and column j in a flat array."""
+    return np.arange(FEW * width).reshape(FEW, width)
 
 
 def _sum_many(ids: Ids, pieces: Sequence[Floats]) -> tuple[Ids, Floats]:

@@ -26,11 +26,8 @@ def column_sums(x: Floats) -> Floats:
 
 def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
     """a @ b. With an inner size of 1 that is an outer product, where `@` is slow."""
-    result: Floats
-    if a.shape[-1] == 1:
-        result = np.einsum("...i,...j->...ij", a[..., 0], b[..., 0, :], out=out)
-    else:
-        result = np.matmul(a, b, out=out)
+    multiply = np.multiply if a.shape[-1] == 1 else np.matmul
+    result: Floats = multiply(a, b, out=out)
     return result
 
 
