@@ -128,7 +128,7 @@ class ContextMean(Weightless):
             self.A = floats_like(np.full((1, C), 1 / C), x)
             return np.asarray(self.A @ x)[..., 0, :]
         totals = row_sums(weights)
-        totals[totals == 0] = 1  # a centre with no context gets a vector of zeros
+        totals = np.where(totals > 0, totals, 1)  # a centre with no context gets a vector of zeros
         self.A = floats_like(weights / totals, x)
         return np.asarray(self.A @ x)
 

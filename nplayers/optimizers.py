@@ -42,7 +42,8 @@ class Optimizer:
         lr = self.lr * memory.rate_factor
         if isinstance(grad, RowGradient):
             for rows, g in in_blocks(*grad.summed()):
-                param[rows] -= self.change(g, lr, rows, memory.state)
+                step = self.change(g, lr, rows, memory.state)
+                param[rows] = param.take(rows, axis=0) - step
         else:
             param -= self.change(grad, lr, ..., memory.state)
 

@@ -5,7 +5,7 @@ import numpy as np
 from nplayers.contract import Floats, Weightless
 from nplayers.losses.sampled import SampledLoss
 from nplayers.losses.sampling import Sampler
-from nplayers.speed.shortcuts import row_sums
+from nplayers.speed.shortcuts import largest, row_sums
 
 SAFE_SCORE = 30.0  # up to here, exp and sums and ratios of it are far from float32's limits
 
@@ -46,7 +46,7 @@ class SampledSoftmaxWithLoss(SampledLoss):
 
 def _safe_for_exp(s: Floats, c: Floats) -> tuple[Floats, Floats]:
     """Scores with the same loss and gradient, for which Z is neither 0 nor infinite."""
-    if max(s.max(), c.max(), -s.min()) < SAFE_SCORE:
+    if largest(np.abs(s)) < SAFE_SCORE and largest(c) < SAFE_SCORE:
         return s, c
     # Taking one number from all the scores of a row changes no probability. After this one,
     # no candidate is above 0, and every pair has a score of at least 0, so Z is at least 1.

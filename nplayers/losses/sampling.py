@@ -58,7 +58,7 @@ class Sampler:
             draws += self.draw(rounds, rng=rng).ravel().tolist()
             different = list(dict.fromkeys(draws))
         ids = different[: self.size]
-        return Distinct(np.array(ids), tries=draws.index(ids[-1]) + 1)
+        return Distinct(np.array(ids, np.int64), tries=draws.index(ids[-1]) + 1)
 
     def log_expected_count(self, ids: Ids, tries: int | None = None) -> Floats:
         """log Q, where Q is how often each of `ids` is expected among the candidates.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nplayers.contract import Floats, Ids
+from nplayers.speed.shortcuts import largest
 
 FEW = 500  # with fewer ids than this, the number of NumPy calls counts for more than their work
 
@@ -15,6 +16,8 @@ FEW = 500  # with fewer ids than this, the number of NumPy calls counts for more
 def sum_repeats(ids: Sequence[Ids], values: Sequence[Floats]) -> tuple[Ids, Floats]:
     """The distinct ids of some pieces, and for each id the sum of its rows of values."""
     all_ids = np.concatenate(ids, dtype=np.int64)
+    if not len(all_ids):
+        return all_ids, values[0]
     if len(all_ids) < FEW:
         return _sum_few(all_ids, np.ascontiguousarray(np.concatenate(values)))
     return _sum_many(all_ids, values)
@@ -23,7 +26,7 @@ def sum_repeats(ids: Sequence[Ids], values: Sequence[Floats]) -> tuple[Ids, Floa
 def _sum_few(ids: Ids, values: Floats) -> tuple[Ids, Floats]:
     """One of each id's rows collects the others, by `np.add.at` in its fast, flat form."""
     index = np.arange(len(ids))
-    collector_of_id = np.empty(ids.max(initial=0) + 1, np.intp)  # only these ids' cells are used
+    collector_of_id = np.empty(largest(ids) + 1, np.intp)  # only these ids' cells are used
     collector_of_id[ids] = index
     collectors = collector_of_id.take(ids)
     [kept] = (collectors == index).nonzero()

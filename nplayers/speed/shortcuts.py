@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,8 @@ BLOCK = 1 << 16  # numbers that, with an update's temporaries, fit a core's cach
 
 def row_sums(x: Floats) -> Floats:
     """x.sum(axis=-1, keepdims=True), which is slow on short rows. (..., M) -> (..., 1)"""
+    if x.shape[-1] == 1:
+        return x
     sums: Floats = np.einsum("...m->...", x)
     return sums[..., None]
 
@@ -22,6 +25,11 @@ def column_sums(x: Floats) -> Floats:
         return x[..., 0, :]
     sums: Floats = np.einsum("...nm->...m", x)
     return sums
+
+
+def largest(x: Floats) -> Any:
+    """x.max(), which on a small array takes longer to set up than to run."""
+    return x.item(x.argmax())
 
 
 def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from nplayers.contract import Floats, Ids, InputError
+from nplayers.speed.shortcuts import largest
 
 
 def floats_like(x: Any, W: Floats) -> Floats:
@@ -18,7 +19,7 @@ def checked_ids(ids: Ids, size: int) -> Ids:
     if ids.dtype.kind not in "iu":
         raise InputError(f"ids must be integers, not {ids.dtype}")
     # As an unsigned number a negative id is huge, so one pass finds both faults.
-    if ids.astype(np.uint64).max(initial=0) >= size:
+    if ids.size and largest(ids.astype(np.uint64)) >= size:
         raise InputError(f"ids must be from 0 to {size - 1}, not {ids.min()} to {ids.max()}")
     return ids
 
