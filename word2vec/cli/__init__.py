@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from word2vec.cli import files, pictures, queries, trace, training
+from word2vec.cli import evaluation, files, pictures, queries, trace, training
 from word2vec.cli.console import Parser, guarded
 
 
 def make_parser() -> Parser:
     parser = Parser(prog="word2vec", description="Train, query, score and plot word vectors.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (training, queries, files, pictures, trace):
+    for module in (training, queries, evaluation, files, pictures, trace):
         module.add_commands(commands)
     parser.set_defaults(action=lambda _: parser.print_help())
     return parser

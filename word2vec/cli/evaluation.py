@@ -1,0 +1,76 @@
+"""The command that scores vectors on tests."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from word2vec import Run
+from word2vec.cli.console import Args, Commands, add_command, download_progress, show
+from word2vec.cli.queries import add_vectors, load_vectors
+from word2vec.evaluation import SentenceCompletion, load_test
+from word2vec.evaluation.common import RESTRICT
+from word2vec.text.datasets import locate
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "evaluate", evaluate)
+    add_vectors(parser)
+    parser.add_argument("tests", nargs="+", metavar="FILE", help="a test's file or data set's name")
+    parser.add_argument(
+        "--restrict",
+        type=int,
+        default=RESTRICT,
+        metavar="N",
+        help=f"the first N words count (default: {RESTRICT})",
+    )
+    parser.add_argument("--test-encoding", default="utf-8", help="of the tests (default: utf-8)")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def evaluate(args: Args) -> None:
+    """Score vectors on analogies, word pairs or sentence completion."""
+    report = download_progress()
+    tests = [load_test(locate(path, report), args.test_encoding) for path in args.tests]
+    vectors = load_vectors(args)
+
+    # A whole model completes sentences by prediction; vectors alone can only use cosines.
+    wants_model = any(isinstance(test, SentenceCompletion) for test in tests)
+    run = None
+    if wants_model and not args.table and Path(args.vectors, "checkpoint.npz").exists():
+        run = Run.load(args.vectors)
+
+    results = [test.score(vectors, args.restrict, run) for test in tests]
+    if args.json:
+        print(json.dumps(results))
+    else:
+        for result in results:
+            _show_result(result)
+
+
+def _show_result(result: dict[str, Any]) -> None:
+    """A title, a line for each part of the test that has questions, and one for the whole."""
+    title = f"{result['file']}: {result['kind']}"
+    if "rule" in result:
+        title += f" by {result['rule']}"
+    show(title)
+
+    parts = dict(result.get("sections", {}))
+    for name in ("semantic", "syntactic"):
+        if name in result:
+            parts[name] = result[name]
+    for name, part in parts.items():
+        if part["total"]:
+            _show_score(name, part)
+    _show_score("total" if "correct" in result else "Spearman", result)
+
+
+def _show_score(name: str, result: dict[str, Any]) -> None:
+    if result["score"] is None:
+        score = "none"
+    elif "correct" in result:
+        score = f"{result['score']:.1%}"
+    else:
+        score = f"{result['score']:.3f}"
+    answered = result["answered"]
+    total = result["total"]
+    show(f"  {name:<30}{score:>7}   on {answered:,} of {total:,} ({answered / total:.0%} covered)")
