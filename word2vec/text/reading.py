@@ -30,12 +30,14 @@ class NotTextError(InputError):
     """A file holds something other than text."""
 
 
-def read_text(path: PathLike, encoding: str = "utf-8", limit: int = 1 << 28) -> str:
+def read_text(
+    path: PathLike, encoding: str = "utf-8", limit: int = 1 << 28, errors: str | None = None
+) -> str:
     """All the text of a file that is small enough to hold at once, such as a test set."""
     chunks = []
     size = 0
     with open_bytes(path) as file:
-        for chunk in read_chunks(os.fspath(path), file, encoding):
+        for chunk in read_chunks(os.fspath(path), file, encoding, errors):
             chunks.append(chunk)
             size += len(chunk.encode())
             if size > limit:
@@ -43,12 +45,19 @@ def read_text(path: PathLike, encoding: str = "utf-8", limit: int = 1 << 28) -> 
     return "".join(chunks)
 
 
-def read_chunks(name: str, file: IO[bytes], encoding: str = "utf-8") -> Iterator[str]:
-    """A file's text a chunk at a time, with no byte-order mark and every line end as \\n."""
+def read_chunks(
+    name: str, file: IO[bytes], encoding: str = "utf-8", errors: str | None = None
+) -> Iterator[str]:
+    """A file's text a chunk at a time, with no byte-order mark and every line end as \\n.
+
+    A bad byte is refused, or becomes U+FFFD if `errors` is "replace". With "strict" the refusal
+    offers that choice. A caller whose user has no such choice leaves `errors` out.
+    """
     line = 1
+    chunk = ""
     is_first_chunk = True
     try:
-        with _as_text(file, encoding) as (text, first_bytes):
+        with _as_text(file, encoding, errors) as (text, first_bytes):
             while chunk := text.read(CHUNK):
                 if _BAD_BYTES in chunk:
                     line += chunk.count("\n", 0, chunk.index(_BAD_BYTES))
@@ -65,12 +74,26 @@ def read_chunks(name: str, file: IO[bytes], encoding: str = "utf-8") -> Iterator
     except UnicodeError:
         if is_first_chunk and _looks_binary(first_bytes):
             raise NotTextError(f"{name} is not a text file") from None
-        raise InputError(
-            f"{name}, line {line}: not {encoding} text. Save it as UTF-8, or give its "
-            "`encoding` (such as cp1252, latin-1 or utf-16)"
-        ) from None
+        advice = _advice_on_bad_bytes(chunk, errors)
+        raise InputError(f"{name}, line {line}: not {encoding} text. {advice}") from None
     except (*DAMAGE, OSError) as error:
         raise InputError(f"{name} cannot be read: {error}") from error
+
+
+def _advice_on_bad_bytes(chunk: str, errors: str | None) -> str:
+    bad_count = chunk.count(_BAD_BYTES)
+    ascii_count = len(chunk.encode("ascii", "ignore"))
+    good_count = len(chunk) - ascii_count - bad_count
+    if good_count > bad_count:
+        # The encoding is the right one, and any other would garble all these good characters.
+        advice = "Mend that line"
+    else:
+        advice = (
+            "Save it as UTF-8, or give the `encoding` of all the text (such as cp1252 or utf-16)"
+        )
+    if errors:
+        advice += ", or add `errors='replace'` to read past bad bytes"
+    return advice
 
 
 def checked_encoding(encoding: str) -> str:
@@ -83,12 +106,15 @@ def checked_encoding(encoding: str) -> str:
 
 
 @contextmanager
-def _as_text(file: Any, encoding: str) -> Iterator[tuple[IO[str], bytes]]:
+def _as_text(file: Any, encoding: str, errors: str | None) -> Iterator[tuple[IO[str], bytes]]:
     """The file as text, and its first bytes."""
+    if errors not in (None, "strict", "replace"):
+        raise InputError(f"`errors` must be 'strict' or 'replace', not {errors!r}")
+    handler = "replace" if errors == "replace" else _MARK_BAD_BYTES
     if checked_encoding(encoding) == "utf-8":
         encoding = "utf-8-sig"  # This one drops a byte-order mark.
     buffer = io.BufferedReader(file, CHUNK)
-    text = io.TextIOWrapper(buffer, encoding, errors=_MARK_BAD_BYTES)
+    text = io.TextIOWrapper(buffer, encoding, errors=handler)
     try:
         yield text, buffer.peek()
     finally:
