@@ -27,6 +27,8 @@ except ImportError:
     ) from None
 
 MOST_EMBEDDINGS = 100_000  # the projector loads no more
+SUFFIX = ".nplayers"  # This tells our event files from another program's, which are left alone.
+OUR_EVENTS = f"events.out.tfevents.*{SUFFIX}"
 CLOCKS = {"step", "epoch", "progress", "seconds"}  # columns that say when, and are no curves
 
 
@@ -40,9 +42,9 @@ class TensorBoard(Callback):
     def on_start(self, trainer: Trainer) -> None:
         """Start the log afresh from the history, so a resumed run shows no step twice."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        for old in self.folder.glob("events.out.tfevents.*"):
+        for old in self.folder.glob(OUR_EVENTS):
             old.unlink()
-        self.writer = EventsWriter(str(self.folder / "events"))
+        self.writer = EventsWriter(str(self.folder / "events"), SUFFIX)
         self.rows_written = 0
         if self.inputs:
             graph = _graph(trace(trainer.model, *self.inputs))

@@ -318,3 +318,14 @@ def test_tensorboard_gets_each_step_once_the_graph_and_the_labels(lines):
     assert feeds["SampledSoftmaxWithLoss"][:2] == ["Embedding", "contexts"]
     assert Path("run/tensorboard/labels.tsv").read_text().split() == run.vectors.words
     assert_allclose(np.loadtxt("run/tensorboard/vectors.tsv"), run.vectors.matrix, rtol=1e-4)
+
+
+def test_tensorboard_leaves_another_programs_events(lines):
+    pytest.importorskip("tensorboardX")
+    train(lines, "run", epochs=1, tensorboard=True)
+    theirs = Path("run/tensorboard/events.out.tfevents.1.laptop")
+    theirs.write_text("theirs")
+    train(lines, "run", epochs=2, tensorboard=True, resume=True)
+    assert theirs.read_text() == "theirs"
+    [ours] = set(theirs.parent.glob("events.*")) - {theirs}
+    assert ours.suffix == ".nplayers"
