@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nplayers import InputError
-from word2vec import WordVectors
+from word2vec import WordVectors, train
+from word2vec.vectors.formats import check_words
 
 TEXT = "3 2\ncat 0.5 -1.0\ncafé 2e-3 4.0\n10 0.0 1.5\n"
 WORDS, MATRIX = ["cat", "café", "10"], np.float32([[0.5, -1], [2e-3, 4], [0, 1.5]])
@@ -127,12 +128,41 @@ def test_gensim_reads_ours_and_we_read_gensims(name, vectors):
     assert_same(WordVectors.load(name), vectors.words, vectors.matrix)
 
 
-@pytest.mark.parametrize("word", ["new york", "a\nb", ""])
+@pytest.mark.parametrize("word", ["york ", "a\nb", "a\tb", "a␣b", "␣ a", "\ud800"])
 def test_a_word_that_does_not_fit_is_refused_before_the_file_is_touched(word):
     Path("v.txt").write_text("old")
     with pytest.raises(InputError) as error:
         WordVectors(["a", word, "b"], MATRIX).save("v.txt")
     assert repr(word) in str(error.value) and Path("v.txt").read_text() == "old"
+
+
+@pytest.mark.parametrize("format", ["binary", "text", "glove", "matrix"])
+def test_names_with_spaces_survive(format):
+    words = ["whole milk", "␣", "Windows  3.1", "␣a␣"]
+    matrix = np.float32([[1, 2], [3, 4], [5, 6], [7, 8]])
+    WordVectors(words, matrix).save("v", format)
+    assert_same(WordVectors.load("v"), words, matrix)
+
+
+@pytest.mark.parametrize("name", ["v.bin", "v.txt"])
+def test_gensim_reads_names_with_spaces(name):
+    models = pytest.importorskip("gensim.models")
+    WordVectors(["whole milk", "tea", "a b c"], MATRIX).save(name)
+    theirs = models.KeyedVectors.load_word2vec_format(name, binary="bin" in name)
+    assert theirs.index_to_key == ["whole␣milk", "tea", "a␣b␣c"]
+    assert_array_equal(theirs.vectors, MATRIX)
+
+
+def test_a_run_saves_names_with_spaces():
+    run = train([["whole milk", "rye bread", "tea"]] * 20, "run", epochs=1)
+    assert_same(WordVectors.load("run"), ["whole milk", "rye bread", "tea"], run.vectors.matrix)
+
+
+@pytest.mark.parametrize("word", ["", " a", "a ", "a\tb", "a\rb", "\ufeffa", "a\ufeff", "a␣b"])
+def test_a_word_that_could_not_be_saved_is_refused_before_training(word):
+    with pytest.raises(InputError) as error:
+        check_words(["whole milk", word])
+    assert f"the word {word!r} cannot be saved" in str(error.value)
 
 
 def test_a_matrix_needs_its_own_vocabulary(vectors):

@@ -133,8 +133,8 @@ def test_jobs_too_large_are_refused(lines, monkeypatch):
 
 
 def test_a_word_that_cannot_be_saved_is_refused_before_training():
-    with pytest.raises(InputError, match="'new york'"):
-        train([["new york", "paris"]] * 5, "run")
+    with pytest.raises(InputError, match="'new york '"):
+        train([["new york ", "paris"]] * 5, "run")
     assert not os.listdir()
 
 

@@ -17,6 +17,7 @@ from word2vec.text.vocabulary import load_words
 from word2vec.text.warning import warn
 from word2vec.vectors.formats.dialect import Dialect, sniff
 from word2vec.vectors.formats.records import LONGEST_RECORD, binary_blocks, text_blocks
+from word2vec.vectors.formats.words import OPEN_BOX, from_stored
 
 CHUNK = 1 << 18  # This many bytes are read at a time.
 
@@ -73,13 +74,14 @@ def _decode(
     name: str, words: list[bytes], first_record: int, encoding: str, errors: str
 ) -> list[str]:
     try:
-        return [word.decode(encoding, errors) for word in words]
+        decoded = [word.decode(encoding, errors) for word in words]
     except UnicodeDecodeError as error:
         record = first_record + words.index(error.object)
         raise InputError(
             f"{name}, record {record}: the word {error.object!r:.50} is not {encoding}. "
             "Add `errors='replace'` to read it anyway, or name its `encoding`"
         ) from None
+    return [from_stored(word) if OPEN_BOX in word else word for word in decoded]
 
 
 def _check_count(name: str, count: int, promised: int | None, limit: int | None) -> None:

@@ -1,7 +1,6 @@
 """Writing vector files."""
 
 import gzip
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,21 +10,11 @@ from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike, replacing
 from word2vec.text.vocabulary import load_words, save_words
+from word2vec.vectors.formats.words import check_storable, to_stored
 
 FORMATS = ("binary", "text", "glove", "matrix")
 NUMBERS_AT_ONCE = 1 << 15
 _FORMAT_BY_SUFFIX = {".bin": "binary", ".txt": "text", ".vec": "text"}
-# These would end a word or a record early, or are half a character, which UTF-8 cannot hold.
-_UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]")
-
-
-def check_words(words: Sequence[str]) -> None:
-    """Refuse what no file with words in it can hold."""
-    for word in words:
-        if not word or _UNWRITABLE.search(word):
-            raise InputError(
-                f"a vector file cannot hold the word {word!r}: use _ in place of a space"
-            )
 
 
 def format_for(path: PathLike, format: str | None = None) -> str:
@@ -59,7 +48,7 @@ def write_vectors(
     if format == "matrix":
         _save_words_beside(path, words)
     else:
-        check_words(words)
+        check_storable(words)
     chunks = _chunks(words, matrix, format, decimals)
     with replacing(path) as file:
         if Path(path).suffix.lower() == ".gz":
@@ -96,7 +85,7 @@ def _chunks(
             records = _as_text(vectors, decimals)
         if format != "matrix":
             records = [
-                word.encode() + b" " + numbers
+                to_stored(word).encode() + b" " + numbers
                 for word, numbers in zip(words[rows], records, strict=True)
             ]
         yield b"\n".join(records) + b"\n"
