@@ -13,9 +13,10 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Ids
 from nplayers.tools.files import PathLike
+from word2vec.text.builtin import builtin_text
 from word2vec.text.datasets import locate
 from word2vec.text.encoder import LINE_END, LIST_SHAPE, Encoder
-from word2vec.text.sources import builtin_text, read_sources
+from word2vec.text.sources import read_sources
 from word2vec.text.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.text.warning import warn
