@@ -1,6 +1,8 @@
 import hashlib
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -24,9 +26,13 @@ class Handler(BaseHTTPRequestHandler):
         body = body.get(self.path, BODY) if status.get(self.path, 200) == 200 else b""
         self.send_response(status.get(self.path, 200))
         self.send_header("Location", "/good")
-        self.send_header("Content-Length", len(body))
+        if self.path != "/flaky-no-length":
+            self.send_header("Content-Length", len(body))
         self.end_headers()
-        self.wfile.write(body[:1000] if self.path == "/cut" else body)
+        fails = self.path == "/cut" or (self.path.startswith("/flaky") and len(asked) < 4)
+        self.wfile.write(body[:100_000] if fails else body)
+        if fails and self.path == "/flaky-stall":
+            self.rfile.read()  # This waits until the client hangs up.
 
     def log_message(self, *_):
         pass
@@ -47,6 +53,7 @@ def serve(monkeypatch):
             monkeypatch.setitem(datasets.DATASETS, "text8", dataset)
             return server.asked
 
+        monkeypatch.setattr(datasets, "FIRST_PAUSE", 0)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         yield at
         server.shutdown()
@@ -58,7 +65,10 @@ def serve(monkeypatch):
         (["/good", "/gone"], ["/good"]),
         (["/moved"], ["/moved", "/good"]),
         (["/busy"], ["/busy"] * 3),
-        (["/cut", "/good"], ["/cut", "/good"]),
+        (["/cut", "/good"], ["/cut"] * 4 + ["/good"]),
+        (["/gone", "/wrong", "/good"], ["/gone", "/wrong", "/good"]),
+        (["/flaky"], ["/flaky"] * 4),
+        (["/flaky-no-length"], ["/flaky-no-length"] * 4),
     ],
 )
 def test_a_download_is_made_once(serve, paths, requests, cli):
@@ -93,6 +103,38 @@ def test_a_failure_names_the_address_and_the_place(serve, path, reason, cli, mon
     assert not list(Path("cache").iterdir())
     Path("cache/text.txt").write_text("put here by hand")
     assert download("text8").read_text() == "put here by hand"
+
+
+def test_a_body_that_stalls_is_asked_for_again(serve, monkeypatch):
+    monkeypatch.setattr(datasets, "TIMEOUT", 0.3)
+    asked = serve("/flaky-stall")
+    assert download("text8").read_bytes() == BODY
+    assert asked == ["/flaky-stall"] * 4
+
+
+def test_two_downloads_at_once_both_get_the_whole_file(serve):
+    asked = serve("/good")
+    in_step = threading.Barrier(2, timeout=30)
+
+    def fetch():
+        return download("text8", lambda *_: in_step.wait()).read_bytes()
+
+    with ThreadPoolExecutor(2) as pool:
+        downloads = [pool.submit(fetch), pool.submit(fetch)]
+    assert [each.result() for each in downloads] == [BODY, BODY]
+    assert asked == ["/good", "/good"]
+    assert list(Path("cache").iterdir()) == [Path("cache/text.txt")]
+
+
+def test_a_download_that_ends_second_leaves_the_first_in_use(serve):
+    serve("/good")
+    with ExitStack() as readers:
+
+        def download_meanwhile(name, size, total):
+            if size == total:
+                readers.enter_context(download("text8").open("rb"))
+
+        assert download("text8", download_meanwhile).read_bytes() == BODY
 
 
 def test_progress_is_reported(serve):

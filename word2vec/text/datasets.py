@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,9 @@ from nplayers import InputError
 from nplayers.tools.files import PathLike, replacing
 
 TIMEOUT = 30  # seconds of silence
+RETRIES = 3  # for each address
+FIRST_PAUSE = 0.25  # seconds; it doubles with each retry
+_BUSY = (429, 500, 502, 503, 504)  # the statuses that may soon pass
 Report = Callable[[str, int, int], None]  # the file's name, the bytes so far, all its bytes
 
 
@@ -22,6 +26,10 @@ class Dataset:
     size: int
     sha256: str
     urls: tuple[str, ...]
+
+
+class _TemporaryError(InputError):
+    """A download failed in a way that another try may mend."""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -99,35 +107,41 @@ def download(name: str, report: Report | None = None) -> Path:
     failures = []
     for url in dataset.urls:
         try:
-            _fetch(url, dataset, path, report)
+            _fetch_with_retries(url, dataset, path, report)
             return path
         except InputError as error:
             failures.append(f"{url} {error}")
+        except PermissionError:
+            # Windows cannot replace the file if another download came first and is reading it.
+            if path.exists():
+                return path
+            raise
     raise InputError(f"cannot download {name}: {'; '.join(failures)}. Save it by hand as {path}")
+
+
+def _fetch_with_retries(url: str, dataset: Dataset, path: Path, report: Report | None) -> None:
+    # The retries that requests offers end with the headers, and most failures come in the body.
+    for retry in range(RETRIES):
+        try:
+            return _fetch(url, dataset, path, report)
+        except _TemporaryError:
+            time.sleep(FIRST_PAUSE * 2**retry)
+    return _fetch(url, dataset, path, report)
 
 
 def _fetch(url: str, dataset: Dataset, path: Path, report: Report | None) -> None:
     """Download to `path`, which appears only if the whole file came and its hash is right."""
     # requests is slow to import and seldom needed, so it waits until here.
     import requests
-    from requests.adapters import HTTPAdapter, Retry
 
-    retry = Retry(
-        total=3,
-        backoff_factor=0.25,
-        status_forcelist=(429, 500, 502, 503, 504),
-        raise_on_status=False,
-        respect_retry_after_header=False,  # A server could ask us to wait for hours.
-    )
     digest = hashlib.sha256()
     size = 0
-    with requests.Session() as session, replacing(path) as file:
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, HTTPAdapter(max_retries=retry))
+    with replacing(path) as file:
         try:
-            with session.get(url, stream=True, timeout=TIMEOUT) as response:
+            with requests.get(url, stream=True, timeout=TIMEOUT) as response:
                 if not response.ok:
-                    raise InputError(f"answered {response.status_code} {response.reason}")
+                    failure = _TemporaryError if response.status_code in _BUSY else InputError
+                    raise failure(f"answered {response.status_code} {response.reason}")
                 for chunk in response.iter_content(chunk_size=1 << 16):
                     size += len(chunk)
                     if size > dataset.size:
@@ -137,8 +151,11 @@ def _fetch(url: str, dataset: Dataset, path: Path, report: Report | None) -> Non
                     if report:
                         report(dataset.file, size, dataset.size)
         except requests.exceptions.ChunkedEncodingError:
-            raise InputError("broke off before the end of the file") from None
+            raise _TemporaryError("broke off before the end of the file") from None
         except requests.RequestException as error:
-            raise InputError(f"did not answer ({type(error).__name__})") from None
+            raise _TemporaryError(f"did not answer ({type(error).__name__})") from None
+        # If the server named no length, a broken connection looks like the end of the body.
+        if size < dataset.size and "Content-Length" not in response.headers:
+            raise _TemporaryError(f"sent only {size:,} of {dataset.size:,} bytes")
         if digest.hexdigest() != dataset.sha256:
             raise InputError(f"sent {size:,} bytes that are not the file (wrong SHA-256)")
