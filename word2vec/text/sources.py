@@ -8,8 +8,9 @@ from xml.etree import ElementTree
 
 from nplayers import InputError
 from nplayers.tools.files import PathLike
+from word2vec.text.corpus_files import Identity, corpus_files
 from word2vec.text.reading import NotTextError, read_chunks
-from word2vec.text.unpacking import DAMAGE, each_file
+from word2vec.text.unpacking import DAMAGE
 from word2vec.text.warning import warn
 
 END_OF_FILE = "\n\n"  # no window runs from one file into the next
@@ -19,9 +20,10 @@ _XML_NAME = re.compile(r"\.xml(\.\w{2,3})?$", re.IGNORECASE)  # also packed, as 
 
 def read_sources(paths: Iterable[PathLike], encoding: str = "utf-8") -> Iterator[str]:
     """The text of all the files, in chunks that may end in the middle of a word."""
+    seen: set[Identity] = set()
     for path in paths:
         skipped = []
-        for name, file in each_file(path):
+        for name, file in corpus_files(path, seen):
             try:
                 if _XML_NAME.search(name):
                     yield from ted_talks(name, file)

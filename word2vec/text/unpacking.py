@@ -1,9 +1,10 @@
-"""Paths to bytes: plain and compressed files, folders and archives."""
+"""Paths to bytes: plain and compressed files, and archives."""
 
 import bz2
 import gzip
 import lzma
 import os
+import stat
 import sys
 import tarfile
 import zipfile
@@ -15,7 +16,6 @@ from typing import IO, Any
 
 from nplayers import InputError
 from nplayers.tools.files import PathLike
-from word2vec.text.run_files import RUN_FILES
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -23,75 +23,117 @@ TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 # The unpackers raise these when a file is cut short or corrupt.
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
+# macOS and Windows add these to folders and archives, and do not show them.
+_SYSTEM_NAMES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "$recycle.bin"}
+_BLOCK = 1 << 16  # bytes read at a time
+
 NamedFiles = Iterator[tuple[str, IO[bytes]]]
+
+
+@contextmanager
+def reporting_damage(name: PathLike) -> Iterator[None]:
+    """Turn whatever an unpacker raises for a damaged file into one line that names the file."""
+    try:
+        yield
+    except (*DAMAGE, OSError) as error:
+        # gzip and bz2 report damage as an OSError too, but only the system's have a number.
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise _cannot_unpack(name, error) from error
 
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
     """A file's bytes, unpacked if its name ends in .gz, .bz2 or .xz. `-` is standard input."""
     opener = OPENERS.get(Path(path).suffix.lower(), open)
-    with nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb") as file:
-        try:
-            yield file
-        except (*DAMAGE, OSError) as error:
-            # gzip and bz2 report damage as an OSError too, but only the system's have a number.
-            if isinstance(error, OSError) and error.errno:
-                raise
-            raise InputError(f"{path} cannot be unpacked: {error}") from error
+    opened = nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb")
+    with opened as file, reporting_damage(path):
+        yield file
 
 
 def each_file(path: PathLike) -> NamedFiles:
-    """The name and bytes of a file, or of each file in a folder or an archive.
+    """The name and unpacked bytes of a file, or of each file in an archive.
 
-    Folders and zip files are read in sorted order, tar files as stored. Hidden files are
-    left out, and so are the files of training runs.
+    Zip files are read in sorted order, tar files as stored. Hidden files and links are left out.
+    Some damage shows only at the end, so nothing is sure until the last file has been passed.
     """
     name = os.fspath(path)
-    if os.path.isdir(path):
-        yield from _files_in_folder(Path(path))
-        return
     try:
-        if name.lower().endswith(".zip"):
-            yield from _files_in_zip(name)
-        elif name.lower().endswith(TAR_SUFFIXES):
-            yield from _files_in_tar(name)
-        else:
-            with open_bytes(path) as file:
-                yield name, file
-    except (*DAMAGE, RuntimeError) as error:
-        # zipfile raises RuntimeError for a password, or for a rare method of compression.
-        reason = str(error).splitlines()[0]
-        raise InputError(f"{name} cannot be unpacked: {reason}") from error
+        with reporting_damage(name):
+            if name.lower().endswith(".zip"):
+                yield from _files_in_zip(name)
+            elif name.lower().endswith(TAR_SUFFIXES):
+                yield from _files_in_tar(name)
+            elif name == "-":
+                yield name, sys.stdin.buffer
+            else:
+                with open(path, "rb") as file:
+                    yield from _unpacked(name, file)
+    except (RuntimeError, UnicodeDecodeError) as error:
+        # zipfile raises these for a password, a rare method of compression or a damaged name.
+        raise _cannot_unpack(name, error) from error
 
 
-def _files_in_folder(folder: Path) -> NamedFiles:
-    is_run = (folder / "checkpoint.npz").exists()
-    for name in sorted(os.listdir(folder)):
-        if _is_hidden(name) or (is_run and name in RUN_FILES):
-            continue
-        yield from each_file(folder / name)
+def is_hidden(name: str) -> bool:
+    """Whether this is, or lies in, a dot file or one that the operating system keeps."""
+    parts = PurePosixPath(name).parts
+    return any(part.startswith(".") or part.lower() in _SYSTEM_NAMES for part in parts)
+
+
+def _unpacked(name: str, file: IO[bytes]) -> NamedFiles:
+    """This one file, unpacked if its name ends in .gz, .bz2 or .xz."""
+    opener = OPENERS.get(Path(name).suffix.lower())
+    if opener is None:
+        yield name, file
+        return
+    with reporting_damage(name), opener(file, "rb") as unpacked:
+        yield name, unpacked
+        _reach_checksum(unpacked)
 
 
 def _files_in_zip(path: str) -> NamedFiles:
     with zipfile.ZipFile(path) as archive:
         # Sorting by the parts of each name gives the order of the unpacked folder.
-        for name in sorted(archive.namelist(), key=lambda name: name.split("/")):
-            if _is_hidden(name) or name.endswith("/"):
+        for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
+            is_link = stat.S_ISLNK(member.external_attr >> 16)  # The upper bits are Unix's mode.
+            if is_hidden(member.filename) or member.filename.endswith("/") or is_link:
                 continue
-            with archive.open(name) as file:
-                yield f"{path}/{name}", file
+            with archive.open(member) as file:
+                yield from _unpacked(f"{path}/{member.filename}", file)
+                _reach_checksum(file)
 
 
 def _files_in_tar(path: str) -> NamedFiles:
     with tarfile.open(path) as archive:
         for member in archive:
-            if _is_hidden(member.name) or not member.isfile():
+            if is_hidden(member.name) or not member.isfile():
                 continue
             file = archive.extractfile(member)
             if file is not None:
-                yield f"{path}/{member.name}", file
+                yield from _unpacked(f"{path}/{member.name}", file)
+        _check_end_of_tar(archive.fileobj)
 
 
-def _is_hidden(name: str) -> bool:
-    """Whether this is, or lies in, a dot file or the folder that macOS adds to an archive."""
-    return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)
+def _check_end_of_tar(stream: Any) -> None:
+    """tarfile stops without a word at a damaged or missing header, and before gzip's checksum.
+
+    A whole archive ends in at least two blocks of zeros, of which tarfile reads only the first.
+    """
+    rest = stream.read(_BLOCK)
+    if not rest:
+        raise tarfile.ReadError("it is cut short")
+    while rest:
+        if rest.strip(b"\0"):
+            raise tarfile.ReadError("a header in it is damaged")
+        rest = stream.read(_BLOCK)
+
+
+def _reach_checksum(file: IO[bytes]) -> None:
+    """Read what the caller left, or else damaged text could pass for a picture and be left out."""
+    while file.read(_BLOCK):
+        pass
+
+
+def _cannot_unpack(name: PathLike, error: Exception) -> InputError:
+    reason = str(error).partition("\n")[0].rstrip(":") or "it is cut short"
+    return InputError(f"{name} cannot be unpacked: {reason}")
