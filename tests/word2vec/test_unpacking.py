@@ -94,6 +94,16 @@ def test_a_tar_with_a_damaged_or_missing_header_is_refused(member):
             read_corpus("all.tar")
 
 
+def test_a_zip_with_a_damaged_list_of_files_is_refused():
+    whole = Path(pack("all.zip", FILES)).read_bytes()
+    length_of_first_comment = whole.index(b"PK\x01\x02") + 33
+    offset_of_list = len(whole) - 4
+    for place in (length_of_first_comment, offset_of_list):
+        Path("all.zip").write_bytes(flipped(whole, place, 0))
+        with pytest.raises(InputError, match="^all.zip cannot be unpacked: its list of files"):
+            read_corpus("all.zip")
+
+
 def test_damaged_text_does_not_pass_for_a_picture():
     text = b"some words\n" * 50_000
     with zipfile.ZipFile("all.zip", "w") as archive:

@@ -25,6 +25,7 @@ DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarE
 
 # macOS and Windows add these to folders and archives, and do not show them.
 _SYSTEM_NAMES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "$recycle.bin"}
+_ZIP_ENTRY = b"PK\x01\x02"  # Each entry in a zip file's list of members begins so.
 _BLOCK = 1 << 16  # bytes read at a time
 
 NamedFiles = Iterator[tuple[str, IO[bytes]]]
@@ -93,6 +94,7 @@ def _unpacked(name: str, file: IO[bytes]) -> NamedFiles:
 
 def _files_in_zip(path: str) -> NamedFiles:
     with zipfile.ZipFile(path) as archive:
+        _check_list_of_zip(archive)
         # Sorting by the parts of each name gives the order of the unpacked folder.
         for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
             is_link = stat.S_ISLNK(member.external_attr >> 16)  # The upper bits are Unix's mode.
@@ -101,6 +103,13 @@ def _files_in_zip(path: str) -> NamedFiles:
             with archive.open(member) as file:
                 yield from _unpacked(f"{path}/{member.filename}", file)
                 _reach_checksum(file)
+
+
+def _check_list_of_zip(archive: zipfile.ZipFile) -> None:
+    """The list of members has no checksum, and a wrong length makes an entry swallow the next."""
+    for member in archive.infolist():
+        if _ZIP_ENTRY in member.extra + member.comment or member.header_offset < 0:
+            raise zipfile.BadZipFile("its list of files is damaged")
 
 
 def _files_in_tar(path: str) -> NamedFiles:
