@@ -155,8 +155,9 @@ def architectures(args: Args) -> None:
     print_header("model", "semantic", "syntactic", "total", "questions")
     for name, vectors in input_vectors.items():
         result = evaluate(vectors, args.test)
-        semantic = percent(result["semantic"]["score"])
-        syntactic = percent(result["syntactic"]["score"])
+        # A test whose sections do not tell the two kinds apart has only a total.
+        semantic = percent(result["semantic"]["score"]) if "semantic" in result else "-"
+        syntactic = percent(result["syntactic"]["score"]) if "syntactic" in result else "-"
         print_row(name, semantic, syntactic, percent(result["score"]), result["answered"])
     print_relations(skip_gram.vectors)
 

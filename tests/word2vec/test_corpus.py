@@ -161,7 +161,10 @@ def test_a_small_file_has_a_limit_in_bytes():
 def test_tables_keep_their_line_numbers(delimiter):
     text = "# a comment\n: title\ncat|dog|7||\n\n#sun|#moon|2\n".replace("|", delimiter)
     rows = read_table(saved(text))
-    assert rows[1:] == [(3, ["cat", "dog", "7"]), (5, ["#sun", "#moon", "2"])]
+    assert [(row.line, row.cells) for row in rows[1:]] == [
+        (3, ["cat", "dog", "7"]),
+        (5, ["#sun", "#moon", "2"]),
+    ]
 
 
 def test_pieces_that_begin_alike_stay_apart(monkeypatch):

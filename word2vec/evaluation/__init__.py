@@ -6,9 +6,11 @@ from typing import Any
 from nplayers import InputError
 from nplayers.tools.files import PathLike
 from word2vec.evaluation.analogies import Analogies
+from word2vec.evaluation.columns import Choice, find_columns, is_header
 from word2vec.evaluation.common import RESTRICT, Test, TrainedRun
 from word2vec.evaluation.completion import SentenceCompletion
-from word2vec.evaluation.word_pairs import WordPairs, has_rating
+from word2vec.evaluation.table import Table
+from word2vec.evaluation.word_pairs import WordPairs
 from word2vec.text.datasets import locate
 from word2vec.text.tables import read_table
 from word2vec.vectors.word_vectors import WordVectors
@@ -16,42 +18,27 @@ from word2vec.vectors.word_vectors import WordVectors
 __all__ = ["Analogies", "SentenceCompletion", "Test", "WordPairs", "evaluate", "load_test"]
 
 
-def load_test(path: PathLike, test_encoding: str = "utf-8") -> Test:
+def load_test(path: PathLike, test_encoding: str = "utf-8", columns: Choice | None = None) -> Test:
     """Read analogy questions, word pairs or sentences with a gap, by path or data set's name."""
     try:
-        return _read_test(path, test_encoding)
+        return _read_test(path, test_encoding, columns)
     except InputError as error:
         # Callers also read a corpus or vectors, and their `encoding` belongs to those.
         raise InputError(str(error).replace("`encoding", "`test_encoding")) from None
 
 
-def _read_test(path: PathLike, encoding: str) -> Test:
-    name = os.fspath(path)
+def _read_test(path: PathLike, encoding: str, choice: Choice | None) -> Test:
+    if isinstance(choice, str):
+        choice = [name.strip() for name in choice.split(",")]
+    chosen = list(choice or [])
     rows = read_table(locate(path), encoding)
-    if not rows:
-        raise InputError(f"{name} holds no questions")
-    table = [cells for _, cells in rows]
-
-    first_rows = table[:20]
-    with_gap = [cells for cells in first_rows if "___" in "".join(cells)]
-    if len(with_gap) >= len(first_rows) / 2:
-        return SentenceCompletion(name, rows, encoding)
-
-    has_sections = any(cells[0].startswith(":") for cells in table)
-    if has_sections:
-        return Analogies(name, rows)
-    rated = [cells for cells in table if has_rating(cells)]
-    four_wide = [cells for cells in table if len(cells) == 4]
-    if not rated or len(four_wide) > 2 * len(rated):
-        return Analogies(name, rows)
-
-    all_whole_numbers = all(cell.isdigit() for cells in table for cell in cells)
-    if len(four_wide) == len(table) and all_whole_numbers:
-        raise InputError(
-            f"{name} may hold analogies or word pairs: begin it with a line such as `: all`, "
-            "or with a header such as `id word1 word2 score`"
-        )
-    return WordPairs(name, rows)
+    table = Table(os.fspath(path), rows, lambda row: is_header(row, chosen))
+    columns = find_columns(table, chosen)
+    if table.gap_columns:
+        return SentenceCompletion(table, columns, encoding)
+    if len(columns) == 4:
+        return Analogies(table, columns)
+    return WordPairs(table, columns)
 
 
 def evaluate(
@@ -59,13 +46,15 @@ def evaluate(
     path: PathLike,
     restrict: int = RESTRICT,
     encoding: str = "utf-8",
+    columns: Choice | None = None,
 ) -> dict[str, Any]:
-    """Score vectors or a run: {file, kind, score, answered, total, ...}.
+    """Score vectors or a run: {file, kind, columns, score, answered, total, ...}.
 
     Only the first `restrict` words count. `score` covers the `answered` questions, those
-    whose words are known, and is None if there are too few.
+    whose words are known, and is None if there are too few. `columns` gives the names, or the
+    numbers from 1, of two words and a score or of an analogy's four words.
     """
-    test = _read_test(path, encoding)
+    test = _read_test(path, encoding, columns)
     if isinstance(subject, WordVectors):
         return test.score(subject, restrict)
     return test.score(subject.vectors, restrict, subject)

@@ -1,18 +1,26 @@
 """Analogy questions: four words a line, under `: section` lines."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nplayers import InputError
-from word2vec.evaluation.common import FoldedIds, Rows, Test, TrainedRun, accuracy
+from word2vec.evaluation.common import Test, TrainedRun, accuracy
+from word2vec.evaluation.lookup import Lookup
+from word2vec.evaluation.table import Table
 from word2vec.text.spelling import fold
-from word2vec.vectors.word_vectors import WordVectors, unit_length
+from word2vec.vectors.word_vectors import unit_length
+
+_SECTION_COLUMN = "section|category|type|relation"
+_GRAMMAR = re.compile(r"(?i)gram(mar|matical)?(?![a-z])")
+_SYNTACTIC = re.compile(r"(?i)syn(tax|tactic)?(?![a-z])")
+_SEMANTIC = re.compile(r"(?i)sem(antics?)?(?![a-z])")
 
 
 class Analogy(NamedTuple):
-    """a is to b as c is to d. The words are folded."""
+    """a is to b as c is to d."""
 
     a: str
     b: str
@@ -21,68 +29,66 @@ class Analogy(NamedTuple):
 
 
 class Analogies(Test):
-    """a b c d is right if d is the word nearest to b - a + c, those three left out.
-
-    Sections whose names begin with "gram" are syntactic, and the others semantic.
-    """
+    """a b c d is right if d is the word nearest to b - a + c, those three left out."""
 
     kind = "analogies"
 
-    def __init__(self, file: str, rows: Rows) -> None:
-        self.file = file
+    def __init__(self, table: Table, columns: list[int]) -> None:
+        super().__init__(table, columns)
+        section_by_line = table.sections
+        section_columns = table.columns_named(_SECTION_COLUMN)
+        if section_columns and not section_by_line:
+            section_by_line = {row.line: row.cell(section_columns[0]) for row in table.rows}
+
         self.sections: dict[str, list[Analogy]] = defaultdict(list)
-        headings = (index for index, (_, cells) in enumerate(rows) if cells[0].startswith(":"))
-        first_heading = next(headings, 0)
-        section = "questions"
-        for index, (line, cells) in enumerate(rows):
-            if index == 0 and first_heading == 1:
-                continue  # A lone line above the first section is a title, even one of four words.
-            words = [cell for cell in cells if cell]
-            may_be_title = index <= first_heading and not self.sections
-            if words[0].startswith(":"):
-                section = " ".join(words).lstrip(": ")
-            elif len(words) == 4:
-                self.sections[section].append(Analogy(*map(fold, words)))
-            elif not may_be_title:
-                raise InputError(
-                    f"{file}, line {line}: expected an analogy's four words (or in a file of "
-                    f"word pairs, two words and a score), not {' '.join(words)!r:.60}"
-                )
-        if not self.sections:
-            raise InputError(f"{file} holds no analogies (four words a line) and no word pairs")
+        for row in table.select(columns):
+            if not any(row.cells):
+                continue  # The row holds only its number.
+            if not all(row.cells):
+                raise table.fault(row.line, "an analogy's four words")
+            section = section_by_line.get(row.line) or "questions"
+            self.sections[section].append(Analogy(*row.cells))
 
-    def _score(
-        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
-    ) -> dict[str, Any]:
-        sections = {
-            name: _score_section(questions, vectors, ids, restrict)
-            for name, questions in self.sections.items()
-        }
-        semantic = [result for name, result in sections.items() if not name.startswith("gram")]
-        syntactic = [result for name, result in sections.items() if name.startswith("gram")]
-        return _combined(list(sections.values())) | {
-            "semantic": _combined(semantic),
-            "syntactic": _combined(syntactic),
-            "sections": sections,
-        }
+    def _words(self) -> Iterator[str]:
+        for questions in self.sections.values():
+            for question in questions:
+                yield from question
+
+    def _score(self, ids: Lookup, run: TrainedRun | None) -> dict[str, Any]:
+        sections = {name: _score_section(part, ids) for name, part in self.sections.items()}
+        result = _combined(list(sections.values()))
+        for kind, names in _kinds(list(sections)).items():
+            result[kind] = _combined([sections[name] for name in names])
+        return result | {"sections": sections}
 
 
-def _score_section(
-    questions: list[Analogy], vectors: WordVectors, ids: FoldedIds, restrict: int
-) -> dict[str, Any]:
+def _kinds(names: list[str]) -> dict[str, list[str]]:
+    """The semantic and the syntactic sections, if their names tell the two apart."""
+    syntactic = [name for name in names if _GRAMMAR.match(name) or _SYNTACTIC.match(name)]
+    semantic = [name for name in names if name not in syntactic]
+    # Mikolov et al. mark only the syntactic sections, with "gram". Others mark both kinds.
+    follows_mikolov = any(_GRAMMAR.match(name) for name in names)
+    marks_both = all(_SEMANTIC.match(name) for name in semantic)
+    if semantic and syntactic and (follows_mikolov or marks_both):
+        return {"semantic": semantic, "syntactic": syntactic}
+    return {}
+
+
+def _score_section(questions: list[Analogy], ids: Lookup) -> dict[str, Any]:
     known = [question for question in questions if all(word in ids for word in question)]
-    asked_ids = np.array([(ids[a][0], ids[b][0], ids[c][0]) for a, b, c, _ in known], np.intp)
-    rankings = vectors.answer(
-        unit_length(vectors.matrix[asked_ids.reshape(len(known), 3)]),
+    asked_ids = np.array([(ids[a], ids[b], ids[c]) for a, b, c, _ in known], np.intp)
+    spellings = ids.all_spellings
+    rankings = ids.vectors.answer(
+        unit_length(ids.vectors.matrix[asked_ids.reshape(len(known), 3)]),
         weights=np.array([-1, 1, 1], np.float32),
-        left_out=[ids[a] + ids[b] + ids[c] for a, b, c, _ in known],
+        left_out=[spellings(a) + spellings(b) + spellings(c) for a, b, c, _ in known],
         topn=1,
-        restrict=restrict,
+        restrict=ids.restrict,
     )
     correct = 0
     for question, ranking in zip(known, rankings, strict=True):
         # The ranking holds one word, or none if every word was left out.
-        if question.d in [fold(word) for word, _ in ranking]:
+        if fold(question.d) in [fold(word) for word, _ in ranking]:
             correct += 1
     return accuracy(correct, answered=len(known), total=len(questions))
 

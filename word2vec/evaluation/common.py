@@ -1,18 +1,18 @@
 """What the three kinds of test share."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.history import STANDARD
-from word2vec.text.spelling import fold
+from word2vec.evaluation.lookup import Lookup
+from word2vec.evaluation.table import Table
 from word2vec.vectors.word_vectors import WordVectors
 
 RESTRICT = 300_000  # This is gensim's default, so that scores compare.
-Rows = list[tuple[int, list[str]]]  # Each row is a line's number and its cells.
-# The ids of all spellings of each folded word. The first, the commonest, supplies its vector.
-FoldedIds = dict[str, list[int]]
+_MISSING_WORDS_NAMED = 5
 
 
 class TrainedRun(Protocol):
@@ -33,7 +33,10 @@ class Test:
     """Questions read from a file."""
 
     kind: str
-    file: str
+
+    def __init__(self, table: Table, columns: list[int]) -> None:
+        self.file = table.file
+        self.columns = table.labels(columns)
 
     @property
     def column(self) -> str:
@@ -47,15 +50,23 @@ class Test:
         """Only the first `restrict` words count. Only sentence completion uses the `run`."""
         if restrict < 1:
             raise InputError(f"`restrict` must be at least 1, not {restrict}")
-        ids: FoldedIds = {}
-        for word_id, word in enumerate(vectors.words[:restrict]):
-            ids.setdefault(fold(word), []).append(word_id)
-        result = self._score(vectors, ids, restrict, run)
-        return {"file": self.file, "kind": self.kind} | result
+        ids = Lookup(vectors, restrict)
+        about = {"file": self.file, "kind": self.kind, "columns": self.columns}
+        return about | self._score(ids, run) | self._unknown_words(ids)
 
-    def _score(
-        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
-    ) -> dict[str, Any]:
+    def _unknown_words(self, ids: Lookup) -> dict[str, Any]:
+        """Why questions go unanswered: some words that the vectors lack, and the cut-off."""
+        unknown = [word for word in dict.fromkeys(self._words()) if word not in ids]
+        missing = [word for word in unknown if not ids.is_past_restrict(word)]
+        return {
+            "missing": missing[:_MISSING_WORDS_NAMED],
+            "past_restrict": len(unknown) - len(missing),
+        }
+
+    def _words(self) -> Iterator[str]:
+        raise NotImplementedError
+
+    def _score(self, ids: Lookup, run: TrainedRun | None) -> dict[str, Any]:
         raise NotImplementedError
 
 

@@ -1,6 +1,7 @@
 """Sentence completion (Zweig and Burges 2011): which of five words belongs in the gap?"""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,9 +9,11 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from word2vec.evaluation.common import FoldedIds, Rows, Test, TrainedRun, accuracy
+from word2vec.evaluation.columns import ID
+from word2vec.evaluation.common import Test, TrainedRun, accuracy
+from word2vec.evaluation.lookup import Lookup
+from word2vec.evaluation.table import GAP, Table
 from word2vec.text import tokenizers
-from word2vec.text.spelling import fold
 from word2vec.text.tables import read_table
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
@@ -32,34 +35,36 @@ class SentenceCompletion(Test):
 
     kind = "sentence completion"
 
-    def __init__(self, file: str, rows: Rows, encoding: str = "utf-8") -> None:
-        self.file = file
+    def __init__(self, table: Table, columns: list[int], encoding: str = "utf-8") -> None:
+        super().__init__(table, columns)
         self.questions: list[Question] = []
-        answers_file = _answers_beside(file)
+        answers_file = _answers_beside(self.file)
         answers = _read_answers(answers_file, encoding)
-        for line, cells in rows:
-            if len(cells) < 4 or "___" not in cells[1]:
-                has_gap = any("___" in cell for cell in cells)
-                if not self.questions and not has_gap:
-                    continue  # This is a title or the header.
-                raise InputError(f"{file}, line {line}: expected id, sentence with ___, choices")
-            question_id, sentence, *choice_cells = cells
-            choices = [_words(cell) for cell in choice_cells if cell]
+        for row in table.select(columns):
+            question_id, sentence, *choice_cells = row.cells
+            letters = [letter for letter, cell in zip(LETTERS, choice_cells, strict=False) if cell]
+            if GAP not in sentence or len(letters) < 2:
+                raise table.fault(row.line, "an id, a sentence with ___ and its choices")
             letter = answers.get(question_id, "")
-            if letter not in LETTERS[: len(choices)]:
+            if letter not in letters:
                 raise InputError(
                     f"{answers_file} has no answer (a, b, c, ...) for question {question_id}"
                 )
-            context = _words(re.sub("___+", " ", sentence))
+            context = tokenizers.words(re.sub("___+", " ", sentence))
+            choices = [tokenizers.words(cell) for cell in choice_cells]
             self.questions.append(Question(context, choices, LETTERS.index(letter)))
 
-    def _score(
-        self, vectors: WordVectors, ids: FoldedIds, restrict: int, run: TrainedRun | None
-    ) -> dict[str, Any]:
+    def _words(self) -> Iterator[str]:
+        for question in self.questions:
+            for choice in question.choices:
+                yield from choice
+            yield from question.context
+
+    def _score(self, ids: Lookup, run: TrainedRun | None) -> dict[str, Any]:
         correct = 0
         answered = 0
         for question in self.questions:
-            choice = _best_choice(question, vectors, ids, run)
+            choice = _best_choice(question, ids, run)
             if choice is not None:
                 answered += 1
             if choice == question.answer:
@@ -68,9 +73,7 @@ class SentenceCompletion(Test):
         return accuracy(correct, answered, len(self.questions)) | {"rule": rule}
 
 
-def _best_choice(
-    question: Question, vectors: WordVectors, ids: FoldedIds, run: TrainedRun | None
-) -> int | None:
+def _best_choice(question: Question, ids: Lookup, run: TrainedRun | None) -> int | None:
     """The choice whose words fit best on average, or None if too few words are known."""
     context = _known_ids(question.context, ids)
     choices = [_known_ids(choice, ids) for choice in question.choices]
@@ -78,7 +81,7 @@ def _best_choice(
     if not context or not candidates:
         return None
     if run is None:
-        fits = _fit_by_cosine(vectors, candidates, context)
+        fits = _fit_by_cosine(ids.vectors, candidates, context)
     else:
         fits = _fit_by_prediction(run, candidates, context)
     fit_by_id = dict(zip(candidates, fits, strict=True))
@@ -100,8 +103,8 @@ def _fit_by_prediction(run: TrainedRun, candidates: list[int], context: list[int
     return np.asarray(log_probabilities[:, context] @ run.keep[context])
 
 
-def _known_ids(words: list[str], ids: FoldedIds) -> list[int]:
-    return [ids[word][0] for word in words if word in ids]
+def _known_ids(words: list[str], ids: Lookup) -> list[int]:
+    return [ids[word] for word in words if word in ids]
 
 
 def _answers_beside(file: str) -> Path:
@@ -116,14 +119,24 @@ def _answers_beside(file: str) -> Path:
 
 
 def _read_answers(path: Path, encoding: str) -> dict[str, str]:
-    """The right letter for each question's id. The file may write b as B or b)."""
-    answers = {}
-    for _, cells in read_table(path, encoding):
-        if len(cells) >= 2:
-            question_id, letter = cells[:2]
-            answers[question_id] = letter.lower().rstrip(")")
+    """The right letter for each question's id."""
+    rows = read_table(path, encoding)
+    table = Table(str(path), rows, lambda row: "answer" in map(str.lower, row.cells))
+    letters = table.columns_named("answer") or table.columns_where(_letter)
+    others = [column for column in table.columns_where(bool) if column not in letters]
+    ids = table.columns_named(ID) or others[:1]
+    if len(ids) != 1 or len(letters) != 1:
+        raise table.fault(table.rows[0].line, "a question's id and its answer (a, b, c, ...)")
+
+    answers: dict[str, str] = {}
+    for row in table.select(ids + letters):
+        question_id, answer = row.cells
+        if answers.setdefault(question_id, _letter(answer)) != _letter(answer):
+            raise table.fault(row.line, "one answer for each question")
     return answers
 
 
-def _words(text: str) -> list[str]:
-    return [fold(word) for word in tokenizers.words(text)]
+def _letter(cell: str) -> str:
+    """The letter that a file writes as b, B or b), or nothing if the cell holds none."""
+    letter = cell.lower().strip("().")
+    return letter if letter in LETTERS else ""
