@@ -1,6 +1,7 @@
 """Results go to standard output; progress, warnings and errors to standard error, a line each."""
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -19,7 +20,6 @@ Args = argparse.Namespace
 # `name` or `name=value`, at the start or after a space: a user's word is inside quotes instead.
 ARGUMENT = re.compile(r"(?<![^ ])`(?P<name>[a-z][a-z_]*)(?:=(?P<value>[^`]+))?`")
 RENAMED_ARGUMENTS = {"topn": "top"}
-CLEAR_LINE = "\r\x1b[K"  # on a terminal, this takes the status line away
 
 
 class Parser(argparse.ArgumentParser):
@@ -39,10 +39,7 @@ def add_command(commands: Commands, name: str, action: Callable[[Args], None]) -
 
 def guarded(action: Callable[[], object]) -> int:
     """Run a command or a script, and return its exit status. Faults of input take one line."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A word that the terminal's encoding lacks is spelt out, and ends no command.
-            stream.reconfigure(errors="backslashreplace")
+    _set_up_streams()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
@@ -50,22 +47,38 @@ def guarded(action: Callable[[], object]) -> int:
             action()
             sys.stdout.flush()
         return 0
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python flushes once more as it exits,
-        # and would complain unless that output has somewhere to go.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141  # what a shell reports for SIGPIPE
     except KeyboardInterrupt:
         note("stopped")
         return 130  # what a shell reports for Ctrl-C
     except InputError as error:
         note(f"error: {as_flags(str(error))}")
     except OSError as error:
+        if _is_closed_pipe(error):
+            # The reader, such as `head`, has seen enough. Python flushes once more as it exits,
+            # and would complain unless that output has somewhere to go.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141  # what a shell reports for SIGPIPE
         where = f"{error.filename}: " if error.filename else ""
         note(f"error: {where}{error.strerror or error}")
     except MemoryError:
         note("error: out of memory: use fewer words (--limit, --max-vocab) or a smaller --dim")
     return 1
+
+
+def _set_up_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # What goes to a file must be UTF-8, as we read it. Windows would choose its code page.
+            keeps_encoding = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            # A word that a terminal's encoding lacks is spelt out, and ends no command.
+            stream.reconfigure(
+                encoding=None if keeps_encoding else "utf-8", errors="backslashreplace"
+            )
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    as_windows_says = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or as_windows_says
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -94,8 +107,14 @@ def show(*cells: object) -> None:
 def note(text: str) -> None:
     """A line for the person who is watching, kept apart from the results."""
     if sys.stderr.isatty():
-        print(CLEAR_LINE, end="", file=sys.stderr)
+        _write_status("")
     print(_inert(text), file=sys.stderr)
+
+
+def _write_status(text: str) -> None:
+    """Write over the terminal's last line with spaces, as not every console knows escape codes."""
+    width = shutil.get_terminal_size().columns - 1  # a line that wraps cannot be written over
+    print(f"\r{text[:width]:<{width}}\r", end="", file=sys.stderr, flush=True)
 
 
 def _inert(text: str) -> str:
@@ -117,14 +136,13 @@ class StatusLine:
             return
         self.last_shown = time.monotonic()
         if self.on_terminal:
-            width = shutil.get_terminal_size().columns - 1  # a line that wraps cannot be cleared
-            print(CLEAR_LINE + make_text()[:width], end="", file=sys.stderr, flush=True)
+            _write_status(make_text())
         else:
             note(make_text())
 
     def clear(self) -> None:
         if self.on_terminal:
-            print(CLEAR_LINE, end="", file=sys.stderr, flush=True)
+            _write_status("")
 
 
 def download_progress() -> Callable[[str, int, int], None]:
