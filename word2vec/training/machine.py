@@ -1,17 +1,31 @@
-"""How many cores and how much memory this process may use."""
+"""How many cores and how much memory this process may use, in a container too."""
 
 import math
 import os
+from pathlib import Path
+
+CGROUP = Path("/sys/fs/cgroup")  # where Linux (cgroup v2) shows a container its limits
 
 
 def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    match _limit("cpu.max"):
+        case [quota, period]:
+            return min(count or 1, math.ceil(quota / period))
+    return count or 1
 
 
 def memory() -> float:
     """In bytes, or infinite where Python cannot tell."""
     if not hasattr(os, "sysconf"):
         return math.inf
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return min([installed, *_limit("memory.max")])
+
+
+def _limit(name: str) -> list[int]:
+    """The numbers of a container's limit; none if there is no container, or it says "max"."""
+    try:
+        return [int(word) for word in (CGROUP / name).read_text().split()]
+    except (OSError, ValueError):
+        return []
