@@ -16,7 +16,7 @@ class Callback:
         """An epoch has ended. Numbers put into `trainer.history[-1]` are kept with the loss."""
 
     def on_interrupt(self, trainer: Any) -> None:
-        """Ctrl-C was pressed. The last step is whole, and KeyboardInterrupt comes next."""
+        """Ctrl-C or SIGTERM came. The last step is whole, and KeyboardInterrupt comes next."""
 
     def on_end(self, trainer: Any) -> None:
         """Training has stopped, for whatever reason."""

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import time
 import zipfile
 from collections.abc import Iterator
@@ -96,14 +97,14 @@ class Checkpoint:
         """Damage shows as nearly any exception, from zipfile, NumPy or JSON. Make it one."""
         try:
             yield
-        except (InputError, FileNotFoundError, PermissionError):
+        except (InputError, MemoryError, FileNotFoundError, PermissionError):
             raise
         except Exception as error:
             raise InputError(f"{self.path} is damaged, or is not a checkpoint") from error
 
 
 class SaveCheckpoints(Callback):
-    """Saves at the start, every `seconds` and on Ctrl-C."""
+    """Saves at the start, every `seconds` and on Ctrl-C or SIGTERM."""
 
     def __init__(self, path: PathLike, about: dict[str, Any], seconds: float = 60) -> None:
         self.path = path
@@ -114,7 +115,16 @@ class SaveCheckpoints(Callback):
         save_checkpoint(self.path, trainer, self.about)
         self.saved_at = time.monotonic()
 
-    on_start = save
+    def save_unless_open(self, trainer: Trainer) -> None:
+        """On Windows, a program that reads the file keeps it from being replaced."""
+        try:
+            self.save(trainer)
+        except PermissionError:
+            if not os.path.exists(self.path):
+                raise
+            self.saved_at = time.monotonic()  # the next save will catch up
+
+    on_start = save_unless_open
     on_interrupt = save
 
     def on_step(self, trainer: Trainer) -> None:
@@ -122,7 +132,7 @@ class SaveCheckpoints(Callback):
             # An optimizer may make its state in its first step. If that cannot be saved, stop now.
             optimizer_state.pack(trainer.optimizer, trainer.model.params)
         if time.monotonic() - self.saved_at >= self.seconds:
-            self.save(trainer)
+            self.save_unless_open(trainer)
 
 
 def _distinct_params(model: Layer) -> list[Floats]:

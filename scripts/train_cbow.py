@@ -86,7 +86,7 @@ def make_trainer(args: Args, model: CBOW) -> Trainer:
 
 def main() -> None:
     args = parse_options()
-    folder = open_folder(args, "cbow")
+    folder = open_folder(args, "cbow", extra_files=["embeddings.txt"])
 
     # Data
     corpus = read_data(args)

@@ -105,7 +105,7 @@ def make_trainer(args: Args, model: SkipGram) -> Trainer:
 
 def main() -> None:
     args = parse_options()
-    folder = open_folder(args, "skip-gram")
+    folder = open_folder(args, "skip-gram", extra_files=["embeddings.txt"])
 
     # Data
     corpus = read_data(args)

@@ -13,7 +13,8 @@ from nplayers import Callback, InputError
 from nplayers.checkpoint import Checkpoint
 from word2vec import Run, WordVectors, train
 from word2vec.text.run_files import RESULTS
-from word2vec.training.recipes import RECIPES
+from word2vec.training import machine
+from word2vec.training.recipes import RECIPES, Recipe
 
 
 def contents(folder):
@@ -142,7 +143,8 @@ def test_a_word_that_cannot_be_saved_is_refused_before_training():
 def test_a_rate_far_too_large(cli, corpus, lr):
     result = cli("train", corpus, "--out", "run", "--lr", lr)
     assert result.status == 1 and "at step" in result.err and "learning rate" in result.err
-    assert np.isfinite(Run.load("run").W_in).all() and not Path("run/vectors.bin").exists()
+    assert np.isfinite(Checkpoint("run/checkpoint.npz").array("param_0")).all()
+    assert not Path("run/vectors.bin").exists()
 
 
 def test_tied_counts_give_the_same_bytes_under_any_hash_seed():
@@ -186,24 +188,14 @@ def test_killed_again_and_again(corpus, rng):
 
 def test_an_overwritten_run_stays_whole_until_the_new_one_is_finished(lines):
     train(lines, "run", epochs=1)
-    Path("run/embeddings.txt").write_text("0.5 0.5")
     before = contents("run")
     with pytest.raises(InputError, match="learning rate"):
         train(lines, "run", overwrite=True, lr=1e30)
     with pytest.raises(KeyboardInterrupt):
         train(lines, "run", overwrite=True, dim=3, epochs=2, watch=press_ctrl_c_at(5))
     assert contents("run") == before
-    train(lines, "run", resume=True), train(lines, "whole", dim=3, epochs=2)
+    train(lines, "run", resume=True, overwrite=True), train(lines, "whole", dim=3, epochs=2)
     assert outcome("run") == outcome("whole") and sorted(os.listdir("run")) == sorted(RESULTS)
-
-
-def test_a_run_that_began_meanwhile_is_not_overwritten(lines):
-    def slow_corpus():
-        train(lines, "run", epochs=1)
-        yield from lines
-
-    with pytest.raises(InputError, match="already holds"):
-        train(slow_corpus(), "run")
 
 
 def test_a_run_inside_its_corpus_resumes_and_keeps_its_tests(corpus):
@@ -267,3 +259,30 @@ def test_a_watcher_sees_the_vectors_of_the_moment_and_the_last_are_saved(lines):
     assert outcome("watched") == outcome("unwatched")
     assert not np.allclose(seen[0], seen[1]) and not np.allclose(seen[1], seen[2])
     assert_array_equal(seen[2], WordVectors.load("watched")["cat"])
+
+
+def test_a_trees_default_rate_suits_long_vectors(rng):
+    text = [[f"w{i}" for i in rng.zipf(1.2, 20_000) % 2000]]
+    history = train(text, model="cbow", loss="hierarchical", dim=1000, epochs=2).history
+    assert history[-1]["running"] < 1.05 * history[0]["loss"]
+
+
+def test_retuning_changes_no_stored_run(lines, monkeypatch):
+    options = {"dim": 8, "epochs": 3, "batch": 256}
+    train(lines, "whole", **options)
+    with pytest.raises(KeyboardInterrupt):
+        train(lines, "parts", watch=press_ctrl_c_at(5), **options)
+    other = Recipe(9, 9, 9, 9, 9, 0.1, 0.1, 0.1, 7, 1, output_weight=0.1)
+    monkeypatch.setitem(RECIPES, ("skip-gram", "sampled-softmax"), other)
+    train(lines, "parts", resume=True, epochs=None)
+    assert outcome("parts") == outcome("whole")
+    assert_array_equal(Run.load("whole").vectors.matrix, WordVectors.load("whole").matrix)
+
+
+def test_a_containers_limits_are_honoured(monkeypatch, tmp_path):
+    monkeypatch.setattr(machine, "CGROUP", tmp_path)
+    cores, memory = machine.cores(), machine.memory()
+    Path("cpu.max").write_text("max 100000\n"), Path("memory.max").write_text("max\n")
+    assert (machine.cores(), machine.memory()) == (cores, memory)
+    Path("cpu.max").write_text("50000 100000\n"), Path("memory.max").write_text("4096\n")
+    assert machine.cores() == 1 and machine.memory() == (4096 if os.name != "nt" else memory)

@@ -2,7 +2,7 @@
 
 import atexit
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import Field, fields
 from pathlib import Path
@@ -32,9 +32,10 @@ def choose_folder(args: Args, name: str) -> Path:
     return _claim_folder(name)
 
 
-def open_folder(args: Args, name: str) -> RunFolder:
+def open_folder(args: Args, name: str, extra_files: Sequence[str] = ()) -> RunFolder:
     """The run's folder, for a script that drives a Trainer itself."""
-    return RunFolder(choose_folder(args, name), args.resume, args.overwrite, args.tensorboard)
+    path = choose_folder(args, name)
+    return RunFolder(path, args.resume, args.overwrite, args.tensorboard, extra_files)
 
 
 def _claim_folder(name: str) -> Path:

@@ -64,7 +64,7 @@ def train_vectors(args: Args) -> None:
         evaluate=[locate(path, report) for path in args.evaluate],
         tensorboard=args.tensorboard,
         test_encoding=args.test_encoding,
-        watch=partial(Progress, out),
+        watch=partial(Progress, out, args.overwrite),
         **options,
     )
     _show_neighbours(run)
@@ -117,8 +117,8 @@ def summary(corpus: Corpus) -> str:
 class Progress(Callback):
     """Tells what is being trained, and how far it has come."""
 
-    def __init__(self, out: Path, run: Run, corpus: Corpus) -> None:
-        self.out = out
+    def __init__(self, out: Path, overwrite: bool, run: Run, corpus: Corpus) -> None:
+        self.to_go_on = f"--out {out} --resume" + (" --overwrite" if overwrite else "")
         self.settings = run.settings
         self.sampled = run.sampler is not None
         self.corpus = corpus
@@ -147,7 +147,7 @@ class Progress(Callback):
             note(self._status(trainer, epoch) + scores)
 
     def on_interrupt(self, trainer: Trainer) -> None:
-        note(f"the checkpoint is saved: to go on, run this again with --out {self.out} --resume")
+        note(f"the checkpoint is saved: to go on, run this again with {self.to_go_on}")
 
     def _settings_in_use(self) -> str:
         left_out = set(READING)  # the corpus's summary has shown their effect

@@ -1,22 +1,26 @@
 """A run's folder: who may write there, and in which order, so that no result is ever lost."""
 
-import os
 import shutil
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from nplayers import InputError, Trainer
 from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
-from nplayers.tools.files import PathLike
+from nplayers.tools.files import PathLike, move_into_place, remove_partials
 from nplayers.tools.history import as_columns
 from nplayers.tools.loss_file import LossFile
-from word2vec.text.run_files import RUN_FILES
+from word2vec.text.run_files import RESULTS
 from word2vec.text.vocabulary import save_words
 from word2vec.text.warning import warn
+from word2vec.training import ownership
+from word2vec.training.lock import FolderLock
+from word2vec.training.ownership import claims_of, files_matching
 from word2vec.vectors.formats import check_words
 from word2vec.vectors.word_vectors import WordVectors
+
+CHECKPOINT = "checkpoint.npz"
 
 
 class RunFolder:
@@ -32,25 +36,59 @@ class RunFolder:
         resume: bool = False,
         overwrite: bool = False,
         tensorboard: bool = False,
+        extra_files: Sequence[str] = (),
     ) -> None:
-        if resume and overwrite:
-            raise InputError("choose one of `resume` and `overwrite`")
-        self.path, self.resume, self.overwrite, self.board = Path(path), resume, overwrite, None
-        aside = self.path / "new-run"
-        waiting = self._files() if overwrite else resume and (aside / "checkpoint.npz").exists()
-        self.work = aside if waiting else self.path
-        saved = self.work / "checkpoint.npz"
-        self.checkpoint = Checkpoint(saved) if resume and saved.exists() else None
-        self._check_free()
+        self.path = Path(path)
+        self.resume = resume
+        self.claims = [*RESULTS, *extra_files, *(ownership.TENSORBOARD if tensorboard else ())]
+        self.lock = FolderLock(self.path)
         try:
-            nearest = next(p for p in (self.path, *self.path.absolute().parents) if p.exists())
-            tempfile.TemporaryFile(dir=nearest).close()
-        except OSError as error:
-            raise InputError(f"cannot write to {path}: {error.strerror}") from None
-        if tensorboard:
-            from nplayers.tools.tensorboard import TensorBoard  # an optional extra
+            self.work = self._choose_where_to_work(overwrite)
+            self.checkpoint = _checkpoint_in(self.work) if resume else None
+            self._check_free(overwrite)
+            self.board = _make_board(self.work) if tensorboard else None
+        except BaseException:
+            self.close()
+            raise
 
-            self.board = TensorBoard(self.work / "tensorboard")
+    def close(self) -> None:
+        """Let another run use the folder. `finish` does not, as a script may write more."""
+        self.lock.release()
+
+    def _choose_where_to_work(self, overwrite: bool) -> Path:
+        aside = self.path / "new-run"
+        if not self.resume:
+            return aside if overwrite and (self.path / CHECKPOINT).exists() else self.path
+        waiting = _checkpoint_in(aside)
+        if waiting is None:
+            return self.path
+        # One that is finished was stopped while it moved in, so the earlier run is partly gone.
+        if overwrite or waiting.about.get("finished"):
+            return aside
+        warn(
+            f"an unfinished replacement waits in {aside}, and is left alone: "
+            "to go on with that one, give both `resume=True` and `overwrite=True`"
+        )
+        return self.path
+
+    def _check_free(self, overwrite: bool) -> None:
+        for folder in dict.fromkeys([self.path, self.work]):
+            earlier = _checkpoint_in(folder)
+            recorded = claims_of(earlier) if earlier else []
+            if self.checkpoint and folder != self.work and self.checkpoint.about.get("finished"):
+                recorded += claims_of(self.checkpoint)  # some of its files may have moved in
+            if recorded and not (overwrite or self.resume):
+                raise InputError(
+                    f"{folder} already holds a run: name another `out`, "
+                    "or add `resume=True` to go on, or `overwrite=True`"
+                )
+            ours = files_matching(folder, recorded)
+            for name in files_matching(folder, self.claims):
+                if name not in ours:
+                    raise InputError(
+                        f"{folder / name} is in the way, and no run recorded it as its own: "
+                        "move it, or name another `out`"
+                    )
 
     def begin(self, trainer: Trainer, about: dict[str, Any], example: tuple[Any, ...]) -> None:
         """Put the trainer where the checkpoint stood, and have it keep the folder up to date.
@@ -59,46 +97,67 @@ class RunFolder:
         "epochs" among them. `example` is a batch, for TensorBoard's graph.
         """
         check_words(about["words"])
-        self._check_free()  # again: another run may have begun while the corpus was read
-        self.about, self.finished = about | {"finished": False}, False
+        self.finished = False
+        self.behind: list[str] = []  # files that another program kept us from writing
         if self.checkpoint:
-            with self.checkpoint.reading():
-                self.check_settings(about["settings"])
-                if self.checkpoint.about["corpus"] != about["corpus"]:
-                    raise InputError(f"{self.path} was trained on another corpus: cannot resume")
-                self.checkpoint.restore(trainer)
-                more = about["settings"]["epochs"] > trainer.position.epoch
-                self.finished = self.checkpoint.about["finished"] and not more
+            self._restore(self.checkpoint, trainer, about)
         elif self.resume:
             warn(f"{self.path} holds no checkpoint, so this run starts from the beginning")
-        self.log = LossFile(self.work / "loss.csv")
+        self.about = about | {"finished": False, "files": self.claims}
+        self.loss_file = LossFile(self.work / "loss.csv")
+
         if not self.finished:
-            self.work.mkdir(parents=True, exist_ok=True)
+            for name in RESULTS:
+                remove_partials(self.work / name)
             # The checkpoint comes first, so whatever a kill leaves here can be resumed.
-            trainer.callbacks.insert(0, SaveCheckpoints(self.work / "checkpoint.npz", self.about))
-            trainer.callbacks.append(self.log)
-        elif (self.work / "tensorboard" / "projector_config.pbtxt").exists():
-            self.board = None
+            trainer.callbacks.insert(0, SaveCheckpoints(self.work / CHECKPOINT, self.about))
+            trainer.callbacks.append(self.loss_file)
         if self.board:
             self.board.inputs = example
             trainer.callbacks.append(self.board)
+
+    def _restore(self, checkpoint: Checkpoint, trainer: Trainer, about: dict[str, Any]) -> None:
+        self.check_settings(about["settings"])
+        if checkpoint.about.get("corpus") != about["corpus"]:
+            raise InputError(f"{self.path} was trained on another corpus: cannot resume")
+        checkpoint.restore(trainer)
+        more_epochs = about["settings"]["epochs"] > trainer.position.epoch
+        self.finished = bool(checkpoint.about.get("finished")) and not more_epochs
+        self.behind = list(checkpoint.about.get("behind", []))
+
+        earlier_claims = claims_of(checkpoint)
+        if self.finished and files_matching(self.work, ownership.PROJECTOR):
+            self.board = None  # a finished run is left as it is
+        if self.board and ownership.EVENTS_OF_FORMAT_1 in earlier_claims:
+            # The log starts afresh, and would show these steps twice.
+            earlier_claims.remove(ownership.EVENTS_OF_FORMAT_1)
+            for name in files_matching(self.work, [ownership.EVENTS_OF_FORMAT_1]):
+                (self.work / name).unlink()
+        if not set(self.claims) <= set(earlier_claims):
+            self.behind.append(CHECKPOINT)  # it must record the new files
+        self.claims = list(dict.fromkeys(self.claims + earlier_claims))
 
     def check_settings(self, settings: dict[str, Any]) -> None:
         """Refuse to resume with other settings, more epochs aside."""
         saved = self.checkpoint.about.get("settings", {}) if self.checkpoint else settings
         for name, value in settings.items():
-            was = saved.get(name)
-            if value != was and not (name == "epochs" and was and value > was):
+            was = saved.get(name, value)  # a setting that is newer than the run cannot differ
+            more_epochs = name == "epochs" and value > was
+            if value != was and not more_epochs:
                 raise InputError(
                     f"{self.path} was trained with {name} = {was}, not {value}: "
                     "when resuming, only `epochs` may change, and only upwards"
                 )
 
     def finish(self, trainer: Trainer, vectors: WordVectors) -> None:
-        """Write the results; in a finished run, only those that have gone missing.
+        """Write the results; in a finished run, only those that are missing or behind.
 
         The checkpoint says "finished" only once the vectors are there, and the plot is last.
         """
+
+        def save_finished(path: Path) -> None:
+            behind = [name for name in self.behind if name != CHECKPOINT]
+            save_checkpoint(path, trainer, self.about | {"finished": True, "behind": behind})
 
         def plot(path: Path) -> None:
             from nplayers.tools.figures import save_figure  # matplotlib is slow to import
@@ -106,43 +165,74 @@ class RunFolder:
 
             save_figure(plot_loss({"loss": as_columns(trainer.history)}), path)
 
-        about = self.about | {"finished": True}
+        if self.behind:
+            self.behind.append(CHECKPOINT)  # it must learn that they have caught up
         self.write("vectors.bin", vectors.save)
         self.write("vocabulary.txt", lambda path: save_words(path, vectors.words))
-        self.write("loss.csv", lambda _: self.log.rewrite(trainer.history))
-        self.write("loss.png", lambda path: path.unlink(missing_ok=True))
-        self.write("checkpoint.npz", lambda path: save_checkpoint(path, trainer, about))
+        self._write_unless_open("loss.csv", lambda _: self.loss_file.rewrite(trainer.history))
+        # A kill before the new plot is drawn must not leave an earlier one.
+        self._write_unless_open("loss.png", lambda path: path.unlink(missing_ok=True))
+        self._write_unless_open(CHECKPOINT, save_finished)
         if self.board:
             self.board.add_embeddings(vectors.words, vectors.matrix)
         if self.work != self.path:
             self._replace_earlier_run()
-        self.write("loss.png", plot)
+        if "loss.png" not in self.behind:
+            self.write("loss.png", plot)
 
     def write(self, name: str, writer: Callable[[Path], None]) -> None:
-        if not (self.finished and (self.work / name).exists()):
+        up_to_date = self.finished and (self.work / name).exists() and name not in self.behind
+        if not up_to_date:
             writer(self.work / name)
+        self.behind = [other for other in self.behind if other != name]
+
+    def _write_unless_open(self, name: str, writer: Callable[[Path], None]) -> None:
+        try:
+            self.write(name, writer)
+        except PermissionError:
+            self.behind.append(name)
+            warn(
+                f"{self.work / name} is open in another program, and so is out of date: "
+                "close it, and run this again with `resume=True`"
+            )
 
     def _replace_earlier_run(self) -> None:
         """The checkpoint moves last: until then, resuming writes and moves the rest again."""
-        for name in sorted(RUN_FILES, key=lambda name: name == "checkpoint.npz"):
-            old, new = self.path / name, self.work / name
-            if old.is_dir():
-                shutil.rmtree(old)
-            if new.exists():
-                new.replace(old)
-            else:
-                old.unlink(missing_ok=True)
-        if not os.listdir(self.work):
-            self.work.rmdir()
+        earlier = _checkpoint_in(self.path)
+        old_files = files_matching(self.path, claims_of(earlier) if earlier else [])
+        new_files = files_matching(self.work, self.claims)
+        try:
+            for name in set(old_files) - set(new_files):
+                (self.path / name).unlink()
+            for name in sorted(new_files, key=lambda name: name == Path(CHECKPOINT)):
+                _move(self.work / name, self.path / name)
+        except PermissionError as error:
+            raise InputError(
+                f"the new run waits in {self.work}, as {error.filename2 or error.filename} is open "
+                "in another program: close it, and run this again with `resume=True`"
+            ) from None
+        emptied = [self.work / "tensorboard", self.work]
+        if any(name.parent.name for name in old_files):
+            emptied.append(self.path / "tensorboard")
+        for folder in emptied:
+            with suppress(OSError):  # it holds something of the user's, or is not there
+                folder.rmdir()
         self.work = self.path
 
-    def _files(self) -> list[str]:
-        return [name for name in RUN_FILES if (self.path / name).exists()]
 
-    def _check_free(self) -> None:
-        if (taken := self._files()) and not (self.overwrite or self.checkpoint):
-            resume = "`resume=True` to go on, or " if "checkpoint.npz" in taken else ""
-            raise InputError(
-                f"{self.path} already holds {taken[0]}: "
-                f"name another `out`, or add {resume}`overwrite=True`"
-            )
+def _checkpoint_in(folder: Path) -> Checkpoint | None:
+    return Checkpoint(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None
+
+
+def _make_board(folder: Path) -> Any:
+    from nplayers.tools.tensorboard import TensorBoard  # an optional extra
+
+    return TensorBoard(folder / "tensorboard")
+
+
+def _move(source: Path, target: Path) -> None:
+    target.parent.mkdir(exist_ok=True)
+    if target.parent.name == "tensorboard":
+        shutil.move(source, target)  # that folder may be a link to another disk
+    else:
+        move_into_place(source, target)

@@ -70,13 +70,18 @@ def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
     chosen = {
         "epochs": max(recipe.epochs, round(2 * (3e6 / words) ** 0.4)),
         "sample": vocabulary.usual_sample(),
-        "lr": settings.optimizer.lr if settings.optimizer else recipe.lr,
+        "lr": settings.optimizer.lr if settings.optimizer else _rate(recipe, settings.dim),
         "candidates": recipe.candidates,
         "batch": batch,
         "workers": max(1, min(machine.cores(), useful_workers)),
     }
     left_out = {name: value for name, value in chosen.items() if getattr(settings, name) is AUTO}
     return replace(settings, **left_out)
+
+
+def _rate(recipe: Recipe, dim: int) -> float:
+    """Adagrad moves each number of a row by about the rate, so a longer row needs a smaller one."""
+    return float(f"{recipe.lr * min(1, (100 / dim) ** 0.5):.2g}")
 
 
 def for_plain_batches(given: Settings, fitted: Settings) -> Settings:

@@ -12,6 +12,7 @@ from nplayers.tools.files import PathLike
 from nplayers.tools.history import Row
 from word2vec.models import CBOW, SkipGram
 from word2vec.text.vocabulary import Vocabulary
+from word2vec.text.warning import warn
 from word2vec.training import limits, stored
 from word2vec.training.own_parts import make_part, takes_tiles
 from word2vec.training.parts import loss_kind, model_maker
@@ -75,6 +76,7 @@ class Run:
             raise InputError(f"{folder} is not a run's folder: it holds no checkpoint.npz")
         checkpoint = Checkpoint(path)
         settings = stored.stored_settings(checkpoint, own_parts, needed=("model", "loss"))
+        _check_finished(folder, checkpoint, settings.epochs)
         vocabulary = stored.stored_vocabulary(checkpoint)
         run = cls(settings, vocabulary, stored.stored_recipe(checkpoint, settings))
         checkpoint.restore_weights(run.model)
@@ -148,3 +150,12 @@ class Run:
             )
         log_p: Floats = self.loss.log_probabilities(h)
         return log_p
+
+
+def _check_finished(folder: PathLike, checkpoint: Checkpoint, epochs: int) -> None:
+    position = checkpoint.position
+    advice = "train it on with `resume=True`"
+    if not position.step:
+        raise InputError(f"{folder} holds only untrained weights: {advice}")
+    if position.epoch < epochs:
+        warn(f"{folder} is unfinished, at {position.progress:.2f} of {epochs} epochs: {advice}")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
 from nplayers import Callback, InputError
@@ -16,6 +17,7 @@ from word2vec.training.scoring import EpochCheck, TestFiles, find_tests, load_te
 from word2vec.training.settings import READING, Settings
 
 ROWS_AN_EPOCH = 100  # of the loss history, roughly
+Watch = Callable[[Run, Corpus], Callback]
 
 
 def train(
@@ -27,7 +29,7 @@ def train(
     evaluate: PathLike | Sequence[PathLike] = (),
     test_encoding: str = "utf-8",
     tensorboard: bool = False,
-    watch: Callable[[Run, Corpus], Callback] | None = None,
+    watch: Watch | None = None,
     **options: Any,
 ) -> Run:
     """Train word vectors on paths, token lists or a Corpus, or with none on the built-in text.
@@ -49,11 +51,18 @@ def train(
     _check_options(source, options)
     if out is None and (resume or tensorboard):
         raise InputError("`resume` and `tensorboard` need the run's folder: add `out`")
-    folder = None if out is None else RunFolder(out, resume, overwrite, tensorboard)
-    plan = _plan(folder, options)
-    test_files = find_tests(evaluate, test_encoding) or plan.test_files
-    tests = load_tests(test_files)
+    with ExitStack() as stack:
+        folder = None
+        if out is not None:
+            folder = stack.enter_context(closing(RunFolder(out, resume, overwrite, tensorboard)))
+        plan = _plan(folder, options, find_tests(evaluate, test_encoding))
+        return _carry_out(plan, source, folder, watch)
 
+
+def _carry_out(
+    plan: "_Plan", source: Source | Corpus, folder: RunFolder | None, watch: Watch | None
+) -> Run:
+    tests = load_tests(plan.test_files)
     if isinstance(source, Corpus):
         corpus = source
     else:
@@ -68,7 +77,7 @@ def train(
         trainer.callbacks.append(watch(run, corpus))
     if folder:
         about = stored.describe(run.settings, run.recipe, run.vocabulary)
-        about |= {"corpus": corpus.fingerprint(), "ends": fall_ends, "tests": test_files}
+        about |= {"corpus": corpus.fingerprint(), "ends": fall_ends, "tests": plan.test_files}
         folder.begin(trainer, about, example_inputs(run, corpus))
     run.history = trainer.history
 
@@ -98,10 +107,10 @@ class _Plan(NamedTuple):
     test_files: TestFiles
 
 
-def _plan(folder: RunFolder | None, options: dict[str, Any]) -> _Plan:
+def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFiles) -> _Plan:
     """A new run has only its options. One that is resumed takes the rest from its checkpoint."""
     if not (folder and folder.checkpoint):
-        return _Plan(Settings(**options), None, [], [])
+        return _Plan(Settings(**options), None, [], test_files)
     checkpoint = folder.checkpoint
     given = {name: value for name, value in options.items() if value is not None}
     folder.check_settings(stored.as_stored(given))
@@ -110,7 +119,8 @@ def _plan(folder: RunFolder | None, options: dict[str, Any]) -> _Plan:
         folder.check_settings({"lr": settings.optimizer.lr})
     with checkpoint.reading():
         fall_ends = checkpoint.about["ends"]
-        test_files = [file for file in checkpoint.about["tests"] if os.path.exists(file[0])]
+        earlier_tests = [file for file in checkpoint.about["tests"] if os.path.exists(file[0])]
+    test_files = test_files or earlier_tests
     return _Plan(settings, stored.stored_recipe(checkpoint, settings), fall_ends, test_files)
 
 
