@@ -43,6 +43,8 @@ def guarded(action: Callable[[], object]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
+            # Libraries' notes to each other's developers are nothing that a user can act on.
+            warnings.simplefilter("ignore", DeprecationWarning)
             warnings.showwarning = _show_warning
             action()
             sys.stdout.flush()
