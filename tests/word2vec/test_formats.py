@@ -1,6 +1,10 @@
 import gzip
+import io
 import pickle
+import struct
 import tracemalloc
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +28,19 @@ def binary(words=WORDS, matrix=MATRIX, end=b"\n", promised=None):
     words = [word if isinstance(word, bytes) else word.encode() for word in words]
     records = [w + b" " + row.tobytes() + end for w, row in zip(words, matrix, strict=True)]
     return b"%d %d\n" % (promised or len(words), matrix.shape[1]) + b"".join(records)
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile("v.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return "v.zip"
 
 
 def assert_same(vectors, words=WORDS, matrix=MATRIX):
@@ -68,6 +85,76 @@ def test_float_bytes_that_look_like_separators(raw, end):
 )
 def test_odd_words(first, header):
     assert_same(load(header + TEXT[4:].replace("cat", first)), [first, *WORDS[1:]])
+
+
+@pytest.mark.parametrize("format", ["binary", "text", "glove"])
+@pytest.mark.parametrize("word", ["", "\f", "\fa", "a\v", "a\fb"])
+@pytest.mark.parametrize("place", range(3))
+def test_empty_words_and_form_feeds(format, word, place):
+    words = [*WORDS[:place], word, *WORDS[place + 1 :]]
+    WordVectors(words, MATRIX).save("v", format)
+    assert_same(WordVectors.load("v"), words)
+
+
+def test_an_empty_word_in_gensims_binary():
+    assert_same(load(binary(["cat", "", "dog"], end=b"")), ["cat", "", "dog"])
+
+
+def test_gloves_header_does_not_count_its_unknown_word():
+    data = TEXT.replace("3 2", "2 2").replace("10 ", "<unk> ")
+    assert_same(load(data), ["cat", "café", "<unk>"])
+    assert_same(load(data, limit=3), ["cat", "café", "<unk>"])
+    assert_same(load(data, limit=2), WORDS[:2], MATRIX[:2])
+
+
+def test_a_last_line_may_end_in_a_short_number_and_no_line_feed():
+    expected = np.float32([[0.12345678, -0.87654321, 0.5]])
+    assert_same(load("cat 0.12345678 -0.87654321 0.5"), ["cat"], expected)
+
+
+@pytest.mark.parametrize("rows", [[[1, 2], [0, 4]], [[0, 1], [1, 0]], [[1, 2, 3], [4, 5, 6]]])
+def test_whole_numbers_are_values_with_words_or_without(rows):
+    lines = [" ".join(map(str, row)) for row in rows]
+    assert_same(load(f"a {lines[0]}\nb {lines[1]}\n"), ["a", "b"], np.float32(rows))
+    with pytest.raises(InputError, match="vocabulary.txt is missing"):
+        load("\n".join(lines))
+    Path("vocabulary.txt").write_text("a\nb\n")
+    assert_same(WordVectors.load("v"), ["a", "b"], np.float32(rows))
+
+
+def test_ids_are_words_unless_a_vocabulary_has_others_for_their_rows():
+    data = "0 0.5 -1.0\n1 2e-3 4.0\n2 0.0 1.5\n"
+    assert_same(load(data), ["0", "1", "2"])
+    Path("vocabulary.txt").write_text("2\n1\n0\n")
+    assert_same(load(data), ["0", "1", "2"])
+    with pytest.raises(InputError, match="a list of words"):
+        WordVectors.load("vocabulary.txt")
+    Path("vocabulary.txt").write_text("a\nb\nc\n")
+    with pytest.raises(InputError, match="delete that column if it numbers the rows"):
+        load(data)
+
+
+@pytest.mark.parametrize("data", [TEXT, binary()])
+def test_a_zip_of_one_vector_file(data):
+    notes = dict.fromkeys(["README", "meta.json", "__MACOSX/a/._model"], "notes")
+    assert_same(WordVectors.load(zipped({"a/model": data} | notes)))
+
+
+def test_a_zip_of_several_has_one_named():
+    zipped({"1d.txt": "cat 0.5\n", "2d.txt": TEXT})
+    for path in ("v.zip", "v.zip/3d.txt"):
+        with pytest.raises(InputError, match="1d.txt, 2d.txt: name one, as in v.zip/1d.txt"):
+            WordVectors.load(path)
+    assert_same(WordVectors.load("v.zip/2d.txt"))
+
+
+def test_a_damaged_zip_gives_our_error_or_the_same_vectors():
+    good = Path(zipped({"model.txt": TEXT})).read_bytes()
+    for place in range(len(good)):
+        damaged = bytearray(good)
+        damaged[place] ^= 0x10
+        with suppress(InputError):
+            assert_same(load(bytes(damaged), "v.zip"))
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -204,18 +291,46 @@ def test_a_word_cut_inside_a_character():
         ("cat nan nan\ndog nan nan\n", "record 1: a value is not a finite number"),
         (TEXT.replace("4.0", "4,0"), "record 2 of the 3 promised: it does not end in 2 numbers"),
         (TEXT.replace("4.0", "1e99"), "record 2"),
-        (TEXT.replace(".", ","), "record 1"),
+        (TEXT.replace(".", ","), "decimal commas"),
         ("2 2\ncat 0.1 abc\ndog 0.3 0.4\n", "record 1"),
         (TEXT.encode("utf-16"), "UTF-16"),
         (binary(promised=10**12), "promises 1,000,000,000,000 words, but it holds 3"),
         (binary(promised=2), "promises 2 words, but it holds 3"),
         (binary()[:-4], "promises 3 words, and it holds 2"),
         ("3 1000000000000\ncat 1\n", "1 to 100,000 numbers"),
-        ("<!DOCTYPE html>\n<title>Error 404</title>\n", "not a vector file"),
-        (pickle.dumps({"cat": MATRIX}), "not a vector file"),
+        ("<!DOCTYPE html>\n<title>Error 404</title>\n", "is a web page"),
         ("the\t90\nof\t41\n", "not a vector file"),
         ("x 3\na ", "not a vector file"),
-        ("", "not a vector file"),
+        ("", "is empty"),
+        (TEXT[:-1].replace("cat ", ""), "record 1 of the 3 promised: it is not a word and then 2"),
+        (TEXT.replace("3 2", "2 2").replace("café", "<unk>"), "promises 2 words, but it holds 3"),
+        ("cat " + "0.250000 " * 19 + "0.2", "cut off"),
+        ("cat\tdog\t7.5\ncar\tbus\t6.5\n", "not a vector file"),
+        # Tables that would otherwise load, with wrong words or values
+        ("word\t0\t1\t2\nthe\t0.5\t0.1\t0.2\n", "begins with a title or column names"),
+        ("word\t0\t1\t2\nthe\t5\t1\t2\n", "column names"),
+        ("\t0\t1\t2\nthe\t0.5\t0.1\t1.0\nof\t0.2\t0.3\t1.0\n", "column names"),
+        ("word 1 2\nthe 0.5 0.1\n", "column names"),
+        ('"V1" "V2"\n"the" 0.5 0.1\n"of" 0.2 0.3\n', "column names"),
+        ("0\tthe\t0.5\t0.1\n1\tof\t0.2\t0.3\n", "row numbers before its words"),
+        ("2 2\n1 the 0.5 0.1\n2 of 0.2 0.3\n", "row numbers before its words"),
+        ("the 90 0.5 0.1\nof 41 0.2 0.3\n", "a column of counts or ids"),
+        ("0 4711 0.5 0.1\n1 815 0.2 0.3\n", "a column of counts or ids"),
+        ("the\tDET\t0.5\t0.1\n", "record 1: it has more than one word and 2 numbers"),
+        ('"the" 0.5 0.1\n"of" 0.2 0.3\n', "quotes round its words"),
+        # Other formats
+        ('"","V1","V2"\n"cat",1.0,0.5\n', r"with commas or semicolons: .*WordVectors\(words"),
+        ("cat, 1.0, 0.5\ndog, 0.5, 1.0\n", "a table with commas"),
+        ("cat;1,0;0,5\n", "a table with commas or semicolons"),
+        ("cat 1:0.5 7:0.25\n", "sparse index:value rows"),
+        ("1 100\ncat 1:0.5 7:0.25\n", "sparse index:value rows"),
+        ('{"cat": [1.0, 0.5]}', "is JSON"),
+        (gzip.compress(binary(), mtime=0), "add .gz to its name"),
+        (struct.pack("<14i", 793712314, 12, *[5] * 12), "a fastText model: use the .vec"),
+        (struct.pack("<12i", 100, *[5] * 11), "a fastText model"),
+        (b"\x80\x02cgensim.models.word2vec\nWord2Vec\n", "gensim model.*save_word2vec_format"),
+        (pickle.dumps({"cat": MATRIX}), "is a pickle"),
+        (npy(MATRIX), "a NumPy array, which holds no words"),
     ],
 )
 def test_faulty_files_name_their_fault(data, message):
@@ -264,3 +379,11 @@ def test_convert(cli):
     assert_same(WordVectors.load("b.vec"))
     assert cli("convert", "b.vec", "b.vec", "--limit", 1, "--overwrite").status == 0
     assert_same(WordVectors.load("b.vec"), WORDS[:1], MATRIX[:1])
+
+
+def test_the_manuals_commands_make_their_folders(cli, run_folder):
+    vectors = WordVectors.load(run_folder)
+    assert cli("convert", run_folder, "export/embeddings.txt", "--format", "matrix").status == 0
+    assert_same(WordVectors.load("export/embeddings.txt"), vectors.words, vectors.matrix)
+    assert cli("plot", "words", run_folder, "--out", "figs/a.png").status == 0
+    assert Path("figs/a.png").read_bytes().startswith(b"\x89PNG")

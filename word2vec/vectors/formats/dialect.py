@@ -1,4 +1,4 @@
-"""Tell the dialects of vector files apart by their first bytes."""
+"""Tell the four dialects of vector files apart by their first lines."""
 
 import codecs
 import re
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from statistics import mode
 
 from nplayers import InputError
-from word2vec.text.numbers import parse_number
+from word2vec.vectors.formats.fields import Row, is_decimal, is_number
+from word2vec.vectors.formats.refusals import check_columns, check_first_row, other_format
 
 MOST_DIMENSIONS = 100_000
 SAMPLE_ROWS = 10
 _HEADER = re.compile(rb"\s*(?P<words>\d{1,30})[ \t]+(?P<dim>\d{1,30})[ \t]*(?:\r\n|\n|\r|\Z)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_POINT_OR_EXPONENT = re.compile(rb"\.|\d[eE][-+]")
-Fields = list[bytes]  # One line, split at its spaces.
+_LIKE_A_NUMBER = re.compile(rb"[ \t,;]-?\d[-+\d.,:e]*\s")
 
 
 @dataclass
@@ -25,45 +25,42 @@ class Dialect:
     wordless: bool = False
 
 
-def is_number(field: bytes) -> bool:
-    """Whether this is a float as programs write them.
-
-    Unlike a spreadsheet's number it has no decimal comma. nan and inf count, so that a file
-    with them is recognised, and the faulty record can be named.
-    """
-    try:
-        float(field)
-    except ValueError:
-        return False
-    return True
-
-
-def is_decimal(field: bytes) -> bool:
-    """A number with a point or an exponent: likelier a vector's value than a word."""
-    return is_number(field) and _POINT_OR_EXPONENT.search(field) is not None
-
-
 def sniff(name: str, head: bytes, is_whole_file: bool) -> Dialect:
     """The dialect of a file that begins with `head`."""
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise InputError(f"{name} is UTF-16 text: save it as UTF-8")
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     header = _HEADER.match(head, start)
-    if header:
-        start = header.end()
-    body = head[start:]
+    body = head[header.end() if header else start :]
     rows = _first_rows(body, is_whole_file)
+    width = _usual_width(rows)
+
+    # A matrix of two columns may begin with what looks like a header.
+    if _has_no_words(rows) and (not header or width == 1):
+        return Dialect(width + 1, start, wordless=True)
+
     if not header:
-        return _dialect_without_header(name, body, rows, start)
+        # One number a line is more often a count or a rating than a vector.
+        is_word_and_value = all(len(row) == 2 and is_decimal(row[1]) for row in rows)
+        if width == 0 or (width == 1 and not is_word_and_value) or b"\0" in body[:100]:
+            raise other_format(name, body)
+        check_first_row(name, rows, width)
+        check_columns(name, rows, width)
+        return Dialect(width, start)
 
     dim = int(header["dim"])
     if not 0 < dim <= MOST_DIMENSIONS:
         raise InputError(f"{name}: a vector has 1 to {MOST_DIMENSIONS:,} numbers, not {dim:,}")
-    binary = not _is_text(name, body, rows, dim)
-    return Dialect(dim, start, promised=int(header["words"]), binary=binary)
+    # A text file with faulty lines must still be read as text, to name the fault.
+    is_text = width >= dim or _looks_like_text(body)
+    if is_text:
+        if not any(map(_numbers_at_end, rows)):
+            raise other_format(name, body)
+        if width > dim and len(rows) > 2:
+            raise InputError(f"{name}: the header says {dim} numbers a word, but it has {width}")
+        check_columns(name, rows, dim)
+    return Dialect(dim, header.end(), promised=int(header["words"]), binary=not is_text)
 
 
-def _first_rows(body: bytes, is_whole_file: bool) -> list[Fields]:
+def _first_rows(body: bytes, is_whole_file: bool) -> list[Row]:
     if not is_whole_file:
         # The last line may be cut anywhere, so it says nothing of a row's width.
         last_line_end = max(body.rfind(b"\n"), body.rfind(b"\r"), 0)
@@ -72,61 +69,30 @@ def _first_rows(body: bytes, is_whole_file: bool) -> list[Fields]:
     return [line.split() for line in lines[:SAMPLE_ROWS]]
 
 
-def _is_text(name: str, body: bytes, rows: list[Fields], dim: int) -> bool:
-    """Whether text follows the header, which is the same in binary files."""
-    widths = [_numbers_at_end(row) for row in rows]
-    if len(rows) > 2 and min(widths) > dim:
-        raise InputError(f"{name}: the header says {dim} numbers a word, but it has {widths[0]}")
-    if rows and min(widths) >= dim:
-        return True
-    # A text file with a faulty line must still be read as text, to name the fault.
-    return _is_legible(body) and any(_has_number(row) for row in rows)
-
-
-def _dialect_without_header(name: str, body: bytes, rows: list[Fields], start: int) -> Dialect:
-    """GloVe's text, or a matrix with no words."""
-    if not body.strip():
-        raise InputError(f"{name} is not a vector file: it is empty")
-    if rows and all(len(row) == 1 and is_decimal(row[0]) for row in rows):
-        return Dialect(1, start, wordless=True)
-
-    # A word such as "route 66" makes its row look wider, so the usual width counts, and of
-    # two that are as usual, the smaller.
-    widths = sorted(_numbers_at_end(row) for row in rows)
-    dim = mode(widths) if widths else 0
-    is_list_of_counts = dim == 1 and not any(is_decimal(row[-1]) for row in rows)
-    if dim == 0 or is_list_of_counts or b"\0" in body[:100]:
-        raise InputError(
-            f"{name} is not a vector file: its lines are not a word and then numbers, with spaces"
-        )
-    if _are_values([row[0] for row in rows]):
-        return Dialect(len(rows[0]), start, wordless=True)
-    return Dialect(dim, start)
-
-
-def _are_values(column: list[bytes]) -> bool:
-    """Whether a column holds no words. Distinct whole numbers are words, such as items' ids."""
-    if not all(is_number(field) for field in column):
+def _has_no_words(rows: list[Row]) -> bool:
+    """Numbers in the first column are items' ids only if they are whole, distinct, and followed
+    by numbers that are not all whole.
+    """
+    column = [row[0] for row in rows]
+    if not column or not all(map(is_number, column)):
         return False
-    has_repeats = len(set(column)) < len(column)
-    return has_repeats or any(is_decimal(field) for field in column)
+    if any(map(is_decimal, column)) or len(set(column)) < len(column):
+        return True
+    return all(is_number(field) and not is_decimal(field) for row in rows for field in row)
 
 
-def _is_legible(body: bytes) -> bool:
+def _looks_like_text(body: bytes) -> bool:
     # The last three bytes may be the start of a character that was cut in two.
-    text = body[:-3].decode(errors="replace")
-    return "\N{REPLACEMENT CHARACTER}" not in text and not _CONTROL_BYTE.search(body)
+    is_utf8 = "\N{REPLACEMENT CHARACTER}" not in body[:-3].decode(errors="replace")
+    return is_utf8 and not _CONTROL_BYTE.search(body) and bool(_LIKE_A_NUMBER.search(body))
 
 
-def _has_number(row: Fields) -> bool:
-    """Whether a number follows the word, even one with a decimal comma that will be refused."""
-    return any(
-        is_number(field) or parse_number(field.decode(errors="replace")) is not None
-        for field in row[1:]
-    )
+def _usual_width(rows: list[Row]) -> int:
+    """A word such as "route 66" makes its row look wider, so of two as usual the smaller counts."""
+    return mode(sorted(map(_numbers_at_end, rows))) if rows else 0
 
 
-def _numbers_at_end(row: Fields) -> int:
+def _numbers_at_end(row: Row) -> int:
     """How many fields at the end are numbers, the first field aside."""
     count = 0
     for field in reversed(row[1:]):

@@ -1,6 +1,5 @@
 """Reading vector files. Memory grows with what a file holds, never with what it promises."""
 
-import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -12,12 +11,12 @@ from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
 from word2vec.text.reading import checked_encoding
-from word2vec.text.unpacking import open_bytes
 from word2vec.text.vocabulary import load_words
 from word2vec.text.warning import warn
+from word2vec.vectors.formats.archives import open_vectors
 from word2vec.vectors.formats.dialect import Dialect, sniff
 from word2vec.vectors.formats.records import LONGEST_RECORD, binary_blocks, text_blocks
-from word2vec.vectors.formats.words import OPEN_BOX, from_stored
+from word2vec.vectors.formats.words import OPEN_BOX, from_stored, listing_beside
 
 CHUNK = 1 << 18  # This many bytes are read at a time.
 
@@ -28,11 +27,10 @@ def read_vectors(
     """The words and float32 matrix of a file in any dialect, or of its first `limit` records."""
     if limit is not None and limit < 1:
         raise InputError(f"`limit` must be at least 1, not {limit}")
-    name = os.fspath(path)
     encoding = checked_encoding(encoding)
     words: list[str] = []
     numbers = bytearray()  # It grows in place, where a list of blocks would need a second copy.
-    with open_bytes(path) as file:
+    with open_vectors(path) as (name, file):
         dialect, chunks = _dialect_and_chunks(name, file)
         read_blocks = binary_blocks if dialect.binary else text_blocks
         for block in read_blocks(name, chunks, dialect, limit):
@@ -42,9 +40,11 @@ def read_vectors(
             numbers += block.vectors.data
     matrix = np.frombuffer(numbers, np.float32).reshape(-1, dialect.dim)
 
-    _check_count(name, len(words), dialect.promised, limit)
+    _check_count(name, words, dialect.promised, limit)
     if dialect.wordless:
-        words = _words_beside(path, len(matrix), limit, encoding)
+        words = _words_beside(name, len(matrix), limit, encoding)
+    elif dialect.promised is None and all(word.isdigit() for word in words):
+        _check_not_row_numbers(name, words, limit, encoding)
     return _without_repeats(name, words, matrix)
 
 
@@ -84,10 +84,12 @@ def _decode(
     return [from_stored(word) if OPEN_BOX in word else word for word in decoded]
 
 
-def _check_count(name: str, count: int, promised: int | None, limit: int | None) -> None:
+def _check_count(name: str, words: list[str], promised: int | None, limit: int | None) -> None:
+    count = len(words)
     if promised is not None:
         expected = promised if limit is None else min(promised, limit)
-        if count != expected:
+        # GloVe adds a last row for unknown words, and leaves it out of its header.
+        if count != expected and words[expected:] != ["<unk>"]:
             raise InputError(
                 f"{name}: the header promises {promised:,} words, but it holds {count:,}"
             )
@@ -95,14 +97,27 @@ def _check_count(name: str, count: int, promised: int | None, limit: int | None)
         raise InputError(f"{name} holds no vectors")
 
 
-def _words_beside(path: PathLike, rows: int, limit: int | None, encoding: str) -> list[str]:
-    listing = Path(path).with_name("vocabulary.txt")
+def _words_beside(name: str, rows: int, limit: int | None, encoding: str) -> list[str]:
+    listing = listing_beside(name)
+    if listing == Path(name):
+        raise InputError(f"{name} is a list of words, not a vector file")
     if not listing.exists():
-        raise InputError(f"{path} holds numbers but no words, and {listing} is missing")
+        raise InputError(f"{name} holds numbers but no words, and {listing} is missing")
     words = load_words(listing, encoding)[:limit]
     if len(words) != rows:
-        raise InputError(f"{path} has {rows:,} rows, but {listing} lists {len(words):,} words")
+        raise InputError(f"{name} has {rows:,} rows, but {listing} lists {len(words):,} words")
     return words
+
+
+def _check_not_row_numbers(name: str, ids: list[str], limit: int | None, encoding: str) -> None:
+    """Whole numbers are items' ids, unless a vocabulary.txt has other words for these rows."""
+    listing = listing_beside(name)
+    listed = load_words(listing, encoding) if listing.exists() else []
+    if len(listed[:limit]) == len(ids) and not set(ids) <= set(listed):
+        raise InputError(
+            f"{name} starts each row with a whole number, and {listing} has other words for "
+            "them: delete that column if it numbers the rows, or else move the file"
+        )
 
 
 def _without_repeats(name: str, words: list[str], matrix: Floats) -> tuple[list[str], Floats]:

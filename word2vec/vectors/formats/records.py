@@ -8,9 +8,11 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
-from word2vec.vectors.formats.dialect import Dialect, is_decimal, is_number
+from word2vec.vectors.formats.dialect import Dialect
+from word2vec.vectors.formats.fields import is_decimal, is_number
 
 LONGEST_RECORD = 1 << 23  # In bytes. Without a bound, a damaged file would fill the memory.
+_FIELD = re.compile(rb"[^ \t]+")
 
 
 class Block(NamedTuple):
@@ -35,7 +37,7 @@ def binary_blocks(
             records = records[: limit - records_read]
         if records:
             words, vector_bytes, _ = zip(*records, strict=True)
-            if b"" in words or b"\n" in b"".join(words):
+            if words.count(b"") > 1 or b"\n" in b"".join(words):
                 raise InputError(f"{name} is damaged, or its header gives the wrong dimension")
             numbers = np.frombuffer(b"".join(vector_bytes), "<f4").astype(np.float32, copy=False)
             yield Block(list(words), numbers.reshape(-1, dialect.dim))
@@ -85,15 +87,15 @@ def _whole_lines(name: str, chunks: Iterator[bytes], dim: int) -> Iterator[list[
 
 
 def _is_cut_short(numbers: list[bytes]) -> bool:
-    """Whether the last number is shorter than all the others.
-
-    That is a sign only among long numbers: short ones, such as 0.25 and 0.5, often differ.
-    """
+    """Whether the last number is shorter than the one length that its writer gives to all."""
     if len(numbers) < 2:
         return False
-    lengths = [len(number.lstrip(b"-")) for number in numbers]
-    shortest_other = min(lengths[:-1])
-    return shortest_other > 6 and lengths[-1] < shortest_other
+    *others, last = [number.lstrip(b"-") for number in numbers]
+    length = len(others[0])
+    # A few numbers may be equally long by chance, unless they are padded up to an exponent.
+    is_no_chance = len(others) >= 15 or b"e" in others[0]
+    all_alike = all(len(number) == length for number in others)
+    return all_alike and is_no_chance and length > 5 and len(last) < length
 
 
 def _parse_at_once(lines: list[bytes], dialect: Dialect) -> Block | None:
@@ -103,7 +105,8 @@ def _parse_at_once(lines: list[bytes], dialect: Dialect) -> Block | None:
             words = [b""] * len(lines)
             rows = lines
         else:
-            halves = [line.split(maxsplit=1) for line in lines]
+            # A plain split() would also cut at a form feed, which a word may hold.
+            halves = [line.replace(b"\t", b" ").strip(b" ").split(b" ", 1) for line in lines]
             words = [word for word, _ in halves]
             rows = [numbers for _, numbers in halves]
         with np.errstate(over="ignore"):  # The reader refuses inf, and names its record.
@@ -125,14 +128,19 @@ def _parse_line_by_line(
     rows = []
     for record, line in enumerate(lines, first_record):
         place = f"{name}, record {record:,}{of_promised}"
-        if dialect.wordless:
-            line = b"- " + line  # With a stand-in for its word, it parses as any other line.
-        word, *numbers = line.strip().rsplit(maxsplit=dim)
+        fields = list(_FIELD.finditer(line))
+        numbers = [field[0] for field in fields[-dim:]]
         if len(numbers) != dim or not all(map(is_number, numbers)):
             raise InputError(f"{place}: it does not end in {dim} numbers such as -0.25")
-        word_parts = word.split()
-        if len(word_parts) > 1 and (dialect.wordless or is_decimal(word_parts[-1])):
-            raise InputError(f"{place}: it has more than {dim} numbers")
+        before_numbers = line[: fields[-dim].start()]
+        word = before_numbers.strip(b" \t")
+        # Even the empty word, which gensim may write, is followed by its space.
+        if not before_numbers and not dialect.wordless:
+            raise InputError(f"{place}: it is not a word and then {dim} numbers")
+        ends_in_value = b" " in word and is_decimal(word.rpartition(b" ")[2])
+        if ends_in_value or b"\t" in word or (dialect.wordless and word):
+            expected = f"{dim} numbers" if dialect.wordless else f"one word and {dim} numbers"
+            raise InputError(f"{place}: it has more than {expected}")
         words.append(word)
         rows.append([float(number) for number in numbers])
     with np.errstate(over="ignore"):

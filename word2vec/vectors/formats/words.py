@@ -5,13 +5,20 @@ To other tools a space ends the word, so "whole milk" is stored as "whole␣milk
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from nplayers import InputError
+from nplayers.tools.files import PathLike
 
 OPEN_BOX = "\N{OPEN BOX}"
 _INNER_BOXES = re.compile(f"(?<=[^{OPEN_BOX}]){OPEN_BOX}+(?=[^{OPEN_BOX}])")
 # These would end a word or a record early, or are half a character, which UTF-8 cannot hold.
 _UNWRITABLE = re.compile("[\t\n\r\0\ud800-\udfff]")
+
+
+def listing_beside(path: PathLike) -> Path:
+    """Where the words of a wordless matrix are."""
+    return Path(path).with_name("vocabulary.txt")
 
 
 def to_stored(word: str) -> str:

@@ -10,7 +10,7 @@ from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike, replacing
 from word2vec.text.vocabulary import load_words, save_words
-from word2vec.vectors.formats.words import check_storable, to_stored
+from word2vec.vectors.formats.words import check_storable, listing_beside, to_stored
 
 FORMATS = ("binary", "text", "glove", "matrix")
 NUMBERS_AT_ONCE = 1 << 15
@@ -61,7 +61,7 @@ def write_vectors(
 
 def _save_words_beside(path: PathLike, words: Sequence[str]) -> None:
     """A matrix holds no words, so they go into vocabulary.txt, unless that has another use."""
-    listing = Path(path).with_name("vocabulary.txt")
+    listing = listing_beside(path)
     holds_other_words = listing.exists() and load_words(listing) != list(words)
     if listing == Path(path) or holds_other_words:
         raise InputError(f"{listing} is needed for the matrix's words: use another folder")
