@@ -19,6 +19,7 @@ from word2vec import (
 )
 from word2vec.cli.console import Args, download_progress, guarded, note, show
 from word2vec.cli.options import open_folder
+from word2vec.cli.queries import respelled
 from word2vec.text.corpus import BREAK
 from word2vec.text.datasets import locate
 from word2vec.text.sources import read_sources
@@ -128,7 +129,7 @@ def main() -> None:
     vectors = WordVectors(words, model.word_vecs)
     folder.finish(trainer, vectors)
     try:
-        show_pair(vectors, *args.pair)
+        show_pair(vectors, *respelled(vectors, args.pair))
     except UnknownWordError as error:
         show(error)  # The run itself went well, so this is no failure.
     show(f"results are in {folder.path}")

@@ -20,7 +20,8 @@ from word2vec.textbook import convert_one_hot, create_contexts_target, preproces
 from word2vec.training.run import Run
 from word2vec.training.settings import Settings
 from word2vec.training.train import train
-from word2vec.vectors.word_vectors import UnknownWordError, WordVectors
+from word2vec.vectors.lookup import UnknownWordError
+from word2vec.vectors.word_vectors import WordVectors
 
 __all__ = [
     "CBOW",

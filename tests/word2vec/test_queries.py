@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from nplayers import InputError
 from word2vec import Run, UnknownWordError, WordVectors, train
+from word2vec.plots import plot_words
 
 
 def assert_same(ours, theirs):
@@ -105,14 +106,97 @@ def test_a_relation_averages_its_examples(vectors):
     assert_same(found, vectors.most_similar(point))
 
 
-def test_spellings():
+def test_respelling():
     vectors = WordVectors(["king", "Bush", "bush", "café", "don't", "c"], np.eye(6))
-    asked = ["King", "Bush", "BUSH", unicodedata.normalize("NFD", "CAFÉ"), "Don’t"]
-    assert [vectors.id_of(word) for word in asked] == [0, 1, 2, 3, 4]
-    assert "C++" not in vectors
-    with pytest.raises(KeyError, match="^'kign' is not .* did you mean 'king'") as error:
-        vectors["kign"]
+    asked = ["King", "Bush", "BUSH", unicodedata.normalize("NFD", "CAFÉ"), "Don’t", "C++"]
+    assert [vectors.respell(word) for word in asked] == [*vectors.words[:5], "C++"]
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda vectors: vectors["aB3X"],
+        lambda vectors: vectors.most_similar("aB3X"),
+        lambda vectors: vectors.neighbours(["aB3X"]),
+        lambda vectors: vectors.similarity("b", "aB3X"),
+        lambda vectors: vectors.analogy("b", "c", "aB3X"),
+        lambda vectors: vectors.relation([("aB3X", "b")], "c"),
+        lambda vectors: vectors.odd_one_out(["b", "c", "aB3X"]),
+    ],
+)
+def test_no_query_answers_for_another_item(ask):
+    vectors = WordVectors(["ab3x", "b", "c"], np.eye(3))
+    assert "aB3X" not in vectors
+    with pytest.raises(KeyError) as error:
+        ask(vectors)
     assert isinstance(error.value, UnknownWordError)
+    assert str(error.value) == "'aB3X' is not in the vocabulary; did you mean 'ab3x'?"
+
+
+def test_unicodes_two_spellings_are_one_word():
+    vectors = WordVectors(["caf\xe9", "nai\u0308ve"], np.eye(2))
+    assert [vectors.id_of(word) for word in ("cafe\u0301", "na\xefve")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [
+        ("kign", "'king'"),
+        ("дом", "'дом_NOUN', 'дом_PROPN'"),
+        ("Kettle", "'/c/en/kettle'"),
+        ("사랑", "'사랑/Noun'"),
+    ],
+)
+def test_suggestions(word, meant):
+    words = ["king", "домино_NOUN", "дом_NOUN", "дом_PROPN", "/c/en/kettle", "사랑/Noun"]
+    with pytest.raises(UnknownWordError) as error:
+        WordVectors(words, np.eye(6))[word]
+    assert str(error.value) == f"{word!r} is not in the vocabulary; did you mean {meant}?"
+
+
+def test_an_integer_asks_for_its_decimal_string():
+    vectors = WordVectors([7, "1", np.int64(30)], [[3, 4], [4, 3], [-3, 4]])
+    assert vectors.words == ["7", "1", "30"]
+    assert [number in vectors for number in (7, np.int32(30), 0)] == [True, True, False]
+    assert_array_equal(vectors[1], [4, 3])
+    assert_same(vectors.most_similar(7), [("1", 0.96), ("30", 0.28)])
+    assert vectors.most_similar([7, 1], [30]) == vectors.most_similar(["7", "1"], ["30"])
+    assert vectors.neighbours(np.array([7, 1, 30])) == vectors.neighbours(vectors.words)
+    assert vectors.odd_one_out([7, 1, 30]) == "30"
+    assert_same(vectors.most_similar(np.array([3, 4]), topn=1), [("7", 1)])
+    with pytest.raises(InputError, match="ids or a vector"):
+        vectors.most_similar(np.array([7, 1]))
+    with pytest.raises(InputError, match="pass `topn` by name"):
+        vectors.most_similar(7, 1)
+    with pytest.raises(InputError, match="not True"):
+        vectors[True]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "similar Cat",
+        "similar dog --plus Cat",
+        "similar dog --minus Cat",
+        "analogy Cat dog red",
+        "similarity dog Cat",
+        "odd-one-out Cat red dog",
+        "predict Cat",
+    ],
+)
+def test_a_command_respells_and_says_so(cli, run_folder, arguments):
+    command, *words = arguments.split()
+    result = cli(command, run_folder, *words)
+    assert result.out == cli(command, run_folder, *map(str.lower, words)).out != ""
+    assert result.err == "'Cat' is not in the vocabulary, so this is for 'cat'\n"
+
+
+def test_a_map_respells_and_says_so(vectors):
+    with pytest.warns(UserWarning) as caught:
+        figure = plot_words(vectors, "w0", pairs=[("W1", "w2")])
+    [warning] = caught
+    assert str(warning.message) == "'W1' is not in the vocabulary, so the map shows 'w1'"
+    assert [text.get_text() for text in figure.axes[0].texts] == ["", "w0", "w1", "w2"]
 
 
 def test_a_runs_tables(run_folder):
@@ -150,7 +234,7 @@ def test_query_commands(cli, run_folder, topics):
         assert (plain.status, plain.err) == (0, "")
         assert plain.out == "".join(f"{word}\t{score:.4f}\n" for word, score in expected)
 
-    check("similar Cat --top 5", vectors.most_similar("cat", topn=5))
+    check("similar cat --top 5", vectors.most_similar("cat", topn=5))
     check("similar cat --table output", run.table("output").most_similar("cat"))
     check("similar dog --plus red --minus cat", vectors.analogy("cat", "dog", "red"))
     check("analogy cat dog red --method mul", vectors.analogy("cat", "dog", "red", method="mul"))

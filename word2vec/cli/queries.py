@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from nplayers import InputError
 from word2vec import Run, WordVectors
-from word2vec.cli.console import Args, Commands, Parser, add_command, show
+from word2vec.cli.console import Args, Commands, Parser, add_command, note, show
 from word2vec.training.run import TABLES
 from word2vec.vectors.word_vectors import Ranking
 
@@ -58,6 +58,17 @@ def load_vectors(args: Args) -> WordVectors:
     return WordVectors(table.words[: args.limit], table.matrix[: args.limit])
 
 
+def respelled(vectors: WordVectors, words: list[str]) -> list[str]:
+    """People type "King" for "king", so a command respells what is unknown, and says so."""
+    spelling_of = {word: vectors.respell(word) for word in words}
+    for spelling in spelling_of.values():
+        vectors.id_of(spelling)  # A word that stays unknown is refused before anything is said.
+    for word, spelling in spelling_of.items():
+        if spelling != word:
+            note(f"{word!r} is not in the vocabulary, so this is for {spelling!r}")
+    return [spelling_of[word] for word in words]
+
+
 def _add_query(commands: Commands, name: str, action: Callable[[Args], None]) -> Parser:
     parser = add_command(commands, name, action)
     add_vectors(parser)
@@ -100,21 +111,24 @@ def similar(args: Args) -> None:
 
 
 def _nearest_to_each(vectors: WordVectors, args: Args) -> list[Ranking]:
-    if not args.plus and not args.minus and not args.keep_inputs and args.method == "add":
-        return vectors.neighbours(args.words, args.top)  # all at once, which is faster
+    words = respelled(vectors, args.words)
+    plus = respelled(vectors, args.plus)
+    minus = respelled(vectors, args.minus)
+    if not plus and not minus and not args.keep_inputs and args.method == "add":
+        return vectors.neighbours(words, args.top)  # all at once, which is faster
     options = {"topn": args.top, "method": args.method, "keep_inputs": args.keep_inputs}
-    return [vectors.most_similar([word, *args.plus], args.minus, **options) for word in args.words]
+    return [vectors.most_similar([word, *plus], minus, **options) for word in words]
 
 
 def analogy(args: Args) -> None:
     """A is to B as C is to what? Several example pairs are averaged."""
-    *examples, word = args.words
-    if not examples or len(examples) % 2:
+    if len(args.words) < 3 or len(args.words) % 2 == 0:
         raise InputError("an analogy takes A B C, or more pairs and then one word: A B A2 B2 C")
-    if len(examples) > 2 and args.method == "mul":
+    if len(args.words) > 3 and args.method == "mul":
         raise InputError("--method mul takes one example pair")
-    pairs = list(zip(examples[::2], examples[1::2], strict=True))
     vectors = load_vectors(args)
+    *examples, word = respelled(vectors, args.words)
+    pairs = list(zip(examples[::2], examples[1::2], strict=True))
     if len(pairs) == 1:
         a, b = pairs[0]
         ranking = vectors.analogy(a, b, word, args.top, args.method, args.keep_inputs)
@@ -125,7 +139,8 @@ def analogy(args: Args) -> None:
 
 def similarity(args: Args) -> None:
     """The cosine of two words, from -1 to 1."""
-    score = load_vectors(args).similarity(*args.words)
+    vectors = load_vectors(args)
+    score = vectors.similarity(*respelled(vectors, args.words))
     if args.json:
         print(json.dumps({"words": args.words, "score": score}))
     else:
@@ -134,7 +149,9 @@ def similarity(args: Args) -> None:
 
 def odd_one_out(args: Args) -> None:
     """The word that fits the others least."""
-    word = load_vectors(args).odd_one_out(args.words)
+    vectors = load_vectors(args)
+    words = respelled(vectors, args.words)
+    word = args.words[words.index(vectors.odd_one_out(words))]  # as it was typed
     if args.json:
         print(json.dumps({"word": word}))
     else:
@@ -144,4 +161,4 @@ def odd_one_out(args: Args) -> None:
 def predict(args: Args) -> None:
     """What a run's model predicts around a centre (skip-gram) or amid a context (CBOW)."""
     run = Run.load(args.run)
-    _show_ranking(args, run.predict(args.words, args.top))
+    _show_ranking(args, run.predict(respelled(run.vectors, args.words), args.top))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +14,7 @@ from nplayers.tools.figures import Picture, add_legend, nth_colour, text_style
 from nplayers.tools.projection import pca, tsne
 from word2vec.plots.labels import place_labels
 from word2vec.text.warning import warn
+from word2vec.vectors.lookup import Word, as_word, is_word
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 MOST_WORDS = 2000
@@ -24,11 +26,11 @@ PLAIN = "0.15"  # the dark grey of a word in no group
 
 def plot_words(
     vectors: WordVectors,
-    words: Sequence[str] = (),
+    words: Sequence[Word] = (),
     *,
-    around: Sequence[str] = (),
-    groups: Mapping[str, Sequence[str]] | None = None,
-    pairs: Sequence[tuple[str, str]] = (),
+    around: Sequence[Word] = (),
+    groups: Mapping[str, Sequence[Word]] | None = None,
+    pairs: Sequence[tuple[Word, Word]] = (),
     top: int | None = None,
     method: str = "auto",
     font: str | None = None,
@@ -37,37 +39,38 @@ def plot_words(
     with arrows. With none of these, the `top` most frequent words.
 
     "auto" uses PCA, which keeps directions, for arrows and up to 30 words, and else "tsne",
-    which keeps neighbourhoods. Unknown words are named in a warning and left out.
+    which keeps neighbourhoods. A warning names each word that is respelled or left out.
     """
     if method not in ("auto", "pca", "tsne"):
         raise InputError(f"`method` must be auto, pca or tsne, not {method}")
     if top is not None and not 1 <= top <= MOST_WORDS:
         raise InputError(f"`top` must be from 1 to {MOST_WORDS:,}, not {top}")
 
-    groups = dict(groups or {})
-    for word in _as_list(around):
+    members = {name: _respelled(vectors, group) for name, group in (groups or {}).items()}
+    for word in _respelled(vectors, around):
         ranking = vectors.most_similar(word, topn=top or DEFAULT_NEIGHBOURS)
-        groups[word] = [word] + [neighbour for neighbour, _ in ranking]
-    words = _as_list(words) + [word for pair in pairs for word in pair]
-    if not words and not groups:
-        words = vectors.words[: top or DEFAULT_FREQUENT]
+        members[word] = [word] + [neighbour for neighbour, _ in ranking]
+    arrows = [_respelled(vectors, pair) for pair in pairs]
+    plain_words = _respelled(vectors, words) + [word for pair in arrows for word in pair]
+    if not plain_words and not members:
+        plain_words = vectors.words[: top or DEFAULT_FREQUENT]
 
-    colour_by_id = _colour_known_words(vectors, words, groups)
+    colour_by_id = _colour_known_words(vectors, plain_words, members)
     ids = list(colour_by_id)
     colours = list(colour_by_id.values())
     labels = [vectors.words[i] for i in ids]
-    style = text_style([*labels, *groups], font)
+    style = text_style([*labels, *members], font)
 
     if method == "auto":
         method = "pca" if pairs or len(ids) <= MOST_FOR_PCA else "tsne"
     project = pca if method == "pca" else tsne
     points = project(unit_length(vectors.matrix[ids]))
 
-    figure, axes = _empty_map(points, len(groups))
+    figure, axes = _empty_map(points, len(members))
     axes.set_xlabel("PCA" if method == "pca" else "t-SNE", color="0.5", loc="right", size=8)
     axes.scatter(points[:, 0], points[:, 1], s=12, c=colours, zorder=3)
     point_by_id = dict(zip(ids, points.tolist(), strict=True))
-    for a, b in pairs:
+    for a, b in arrows:
         if a in vectors and b in vectors:
             tail = point_by_id[vectors.id_of(a)]
             head = point_by_id[vectors.id_of(b)]
@@ -75,15 +78,21 @@ def plot_words(
             axes.annotate("", head, tail, arrowprops=arrow)
     font_size = 10 if len(ids) <= 60 else 8
     place_labels(axes, points, labels, colours, style | {"size": font_size})
-    if groups:
-        dots = [axes.plot([], [], "o", color=nth_colour(i))[0] for i in range(len(groups))]
-        add_legend(figure, list(zip(dots, groups, strict=True)), style)
+    if members:
+        dots = [axes.plot([], [], "o", color=nth_colour(i))[0] for i in range(len(members))]
+        add_legend(figure, list(zip(dots, members, strict=True)), style)
     return figure
 
 
-def _as_list(words: Sequence[str]) -> list[str]:
-    """A lone string is one word, not a sequence of letters."""
-    return [words] if isinstance(words, str) else list(words)
+def _respelled(vectors: WordVectors, words: Any) -> list[str]:
+    """The words as the map's labels will spell them. A lone string is one word."""
+    labels = []
+    for word in map(as_word, [words] if is_word(words) else words):
+        label = vectors.respell(word)
+        if label != word:
+            warn(f"{word!r} is not in the vocabulary, so the map shows {label!r}")
+        labels.append(label)
+    return labels
 
 
 def _colour_known_words(

@@ -1,6 +1,7 @@
 """Word vectors, ours or anyone's, and the questions to ask of them."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,28 +12,24 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
-from word2vec.text.spelling import close_spellings, spellings
+from word2vec.text.spelling import spellings
 from word2vec.vectors.formats import read_vectors, write_vectors
+from word2vec.vectors.lookup import Word, as_word, is_word, unknown_word
 from word2vec.vectors.ranking import rank
 
-Query = str | Floats  # A query is a word or a vector.
+Query = Word | Floats  # A query is a word or a vector.
 Ranking = list[tuple[str, float]]
-MOST_WORDS_TO_SUGGEST_FROM = 200_000  # Searching millions would make an error slow to appear.
-
-
-class UnknownWordError(InputError, KeyError):
-    __str__ = InputError.__str__  # KeyError would put the message in quotes.
 
 
 class WordVectors:
     """`matrix[i]` is the vector of `words[i]`. Similarity is the cosine, sign included."""
 
-    def __init__(self, words: Sequence[str], matrix: Floats, *, copy: bool = True) -> None:
+    def __init__(self, words: Sequence[Word], matrix: Floats, *, copy: bool = True) -> None:
         """The matrix is copied, because its rows' lengths are worked out only once.
 
         `copy=False` hands over an array that nothing will change, and saves that memory.
         """
-        self.words = list(words)
+        self.words = [word if isinstance(word, str) else as_word(word) for word in words]
         self.ids = {word: word_id for word_id, word in enumerate(self.words)}
         if copy:
             self.matrix = np.array(matrix, np.float32)
@@ -77,33 +74,39 @@ class WordVectors:
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: Word) -> bool:
         return self.find(word) is not None
 
-    def __getitem__(self, word: str) -> Floats:
+    def __getitem__(self, word: Word) -> Floats:
         return np.copy(self.matrix[self.id_of(word)])
 
-    def find(self, word: str) -> int | None:
-        """The id of the word as given, or else as the default tokenizer would spell it."""
-        if not isinstance(word, str):
-            raise InputError(f"expected one word, not {word!r:.40}")
+    def find(self, word: Word) -> int | None:
+        """The id of exactly this word, whether its accents are composed or stand apart."""
+        word = as_word(word)
         if word in self.ids:
             return self.ids[word]
-        for spelling in spellings(word):
+        for spelling in (unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)):
             if spelling in self.ids:
                 return self.ids[spelling]
         return None
 
-    def id_of(self, word: str) -> int:
+    def id_of(self, word: Word) -> int:
         """As `find`, but an unknown word is an error that suggests others."""
         word_id = self.find(word)
-        if word_id is not None:
-            return word_id
-        message = f"{word!r} is not in the vocabulary"
-        suggestions = close_spellings(word, self.words[:MOST_WORDS_TO_SUGGEST_FROM])
-        if suggestions:
-            message += f"; did you mean {', '.join(map(repr, suggestions))}?"
-        raise UnknownWordError(message)
+        if word_id is None:
+            raise unknown_word(as_word(word), self.respell(word), self.words)
+        return word_id
+
+    def respell(self, word: Word) -> str:
+        """An unknown word as the default tokenizer spells it, if that is known: "King" as "king".
+
+        Any other word comes back as it is. No query does this by itself, because among items'
+        ids "aB3X" is not "ab3x".
+        """
+        word = as_word(word)
+        if word in self:
+            return word
+        return next((spelling for spelling in spellings(word) if spelling in self.ids), word)
 
     def similarity(self, a: Query, b: Query) -> float:
         unit_a, unit_b = self._units([a, b])
@@ -125,8 +128,11 @@ class WordVectors:
         ratio of the products of (1 + cosine) / 2 (3CosMul). The words asked about are left
         out unless `keep_inputs`. `restrict` answers from that many first words.
         """
-        positive = _as_list(positive)
-        negative = _as_list(negative)
+        if is_word(negative) and not isinstance(negative, str):
+            # most_similar("cat", 5) would otherwise take away the item 5.
+            raise InputError(f"pass `topn` by name, or an id to take away in a list: [{negative}]")
+        positive = self._as_list(positive)
+        negative = self._as_list(negative)
         queries = positive + negative
         if not queries:
             raise InputError("give at least one word")
@@ -137,19 +143,29 @@ class WordVectors:
         self, queries: Iterable[Query], topn: int = 10, restrict: int | None = None
     ) -> list[Ranking]:
         """`most_similar` for each of many words or vectors, several times faster than a loop."""
-        queries = _as_list(queries)
+        queries = self._as_list(queries)
         units = self._units(queries)[:, np.newaxis]  # Each is a question of one term.
         left_out = [self._word_ids([query]) for query in queries]
         return self.answer(units, np.ones(1, np.float32), left_out, topn, "add", restrict)
 
     def analogy(
-        self, a: str, b: str, c: str, topn: int = 10, method: str = "add", keep_inputs: bool = False
+        self,
+        a: Word,
+        b: Word,
+        c: Word,
+        topn: int = 10,
+        method: str = "add",
+        keep_inputs: bool = False,
     ) -> Ranking:
         """a is to b as c is to what? With "add", the words nearest to b - a + c."""
         return self.most_similar([b, c], [a], topn, method=method, keep_inputs=keep_inputs)
 
     def relation(
-        self, pairs: Sequence[tuple[str, str]], word: str, topn: int = 10, keep_inputs: bool = False
+        self,
+        pairs: Sequence[tuple[Word, Word]],
+        word: Word,
+        topn: int = 10,
+        keep_inputs: bool = False,
     ) -> Ranking:
         """An analogy whose step from a to b is the mean over several example pairs."""
         if not pairs:
@@ -162,13 +178,14 @@ class WordVectors:
             weights += [-1, 1]
         return self._answer_one(words, weights, topn, keep_inputs)
 
-    def odd_one_out(self, words: Sequence[str]) -> str:
+    def odd_one_out(self, words: Sequence[Word]) -> str:
         """The word farthest from the mean of the words."""
         if isinstance(words, str) or len(words) < 3:
             raise InputError("it takes three words for one to be odd")
+        words = list(words)  # A pandas column would be indexed by its labels.
         units = self._units(words)
         closeness = units @ units.mean(axis=0)
-        return words[int(closeness.argmin())]
+        return as_word(words[int(closeness.argmin())])
 
     def answer(
         self,
@@ -232,8 +249,29 @@ class WordVectors:
     def _inverse_lengths(self) -> Floats:
         return _inverse_length(self.matrix)
 
-    def _word_ids(self, queries: Sequence[Query]) -> list[int]:
-        return [self.id_of(query) for query in queries if isinstance(query, str)]
+    def _as_list(self, queries: Any) -> list[Any]:
+        """One word or vector, or any collection of them, as a list."""
+        if is_word(queries) or self._is_one_vector(queries):
+            return [queries]
+        if not isinstance(queries, Iterable):
+            raise InputError(f"expected words or vectors, not {queries!r}")
+        return list(queries)
+
+    def _is_one_vector(self, value: object) -> bool:
+        """An array of words or of ids, or a matrix, is several queries."""
+        if not isinstance(value, np.ndarray) or value.ndim != 1:
+            return False
+        if not np.issubdtype(value.dtype, np.integer):
+            return np.issubdtype(value.dtype, np.number)
+        fits: bool = len(value) == self.matrix.shape[1]
+        if fits and all(number in self for number in value):
+            raise InputError(
+                "these integers could be ids or a vector: give ids as a list, or a vector as floats"
+            )
+        return fits
+
+    def _word_ids(self, queries: Sequence[Any]) -> list[int]:
+        return [self.id_of(query) for query in queries if is_word(query)]
 
     def _units(self, queries: Sequence[Query]) -> Floats:
         """A row of length 1 for each word or vector."""
@@ -242,8 +280,8 @@ class WordVectors:
             rows[row] = self._vector(query)
         return unit_length(rows)
 
-    def _vector(self, query: Query) -> Floats:
-        if isinstance(query, str):
+    def _vector(self, query: Any) -> Floats:
+        if is_word(query):
             return self[query]
         dim = self.matrix.shape[1]
         vector = np.asarray(query, np.float32)
@@ -264,19 +302,3 @@ def _inverse_length(x: Floats) -> Floats:
     inverse = np.zeros(lengths.shape, x.dtype)
     np.divide(1, lengths, out=inverse, where=lengths > 1e-30)
     return inverse
-
-
-def _as_list(queries: Query | Iterable[Query]) -> list[Any]:
-    """One word or vector, or any collection of them, as a list."""
-    if not isinstance(queries, Iterable):
-        raise InputError(f"expected words or vectors, not {queries!r}; pass `topn` by name")
-    if isinstance(queries, str) or _is_one_vector(queries):
-        return [queries]
-    return list(queries)
-
-
-def _is_one_vector(value: object) -> bool:
-    """An array of words, or a matrix, is several queries."""
-    if not isinstance(value, np.ndarray):
-        return False
-    return value.ndim == 1 and np.issubdtype(value.dtype, np.number)
