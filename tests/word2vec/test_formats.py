@@ -319,6 +319,7 @@ def test_a_word_cut_inside_a_character():
         ("the\tDET\t0.5\t0.1\n", "record 1: it has more than one word and 2 numbers"),
         ('"the" 0.5 0.1\n"of" 0.2 0.3\n', "quotes round its words"),
         # Other formats
+        ('"cat"\t"1.0"\t"0.5"\t"0.2"\n', "quotes round its numbers"),
         ('"","V1","V2"\n"cat",1.0,0.5\n', r"with commas or semicolons: .*WordVectors\(words"),
         ("cat, 1.0, 0.5\ndog, 0.5, 1.0\n", "a table with commas"),
         ("cat;1,0;0,5\n", "a table with commas or semicolons"),

@@ -50,6 +50,5 @@ def _with_tags(word: str, known_words: Sequence[str]) -> list[str]:
     tagged = re.compile(rf"^{escaped}[\W_]+\w+$|[\W_]{escaped}$")
     # The plain search is much faster than the pattern, and rules out nearly all words.
     holders = (known for known in known_words if typed in known.lower())
-    return list(
-        islice((known for known in holders if tagged.search(known.lower())), MOST_SUGGESTIONS)
-    )
+    matches = (known for known in holders if tagged.search(known.lower()))
+    return list(islice(matches, MOST_SUGGESTIONS))

@@ -10,10 +10,10 @@ from typing import IO
 
 from nplayers import InputError
 from nplayers.tools.files import PathLike
-from word2vec.text.unpacking import DAMAGE, open_bytes
+from word2vec.text.unpacking import DAMAGE, is_hidden, open_bytes
 
-# What comes with the vectors: notes, metadata, and the hidden files that macOS adds.
-_NOT_VECTORS = re.compile(r"readme|licen[cs]e|\.|.*\.(json|md|pdf|html)$", re.IGNORECASE)
+# Notes and metadata come with the vectors.
+_NOTES = re.compile(r"readme|licen[cs]e|.*\.(json|md|pdf|html)$", re.IGNORECASE)
 
 
 @contextmanager
@@ -43,11 +43,12 @@ def _archive_in(path: Path) -> Path | None:
 
 
 def _choose_member(archive: zipfile.ZipFile, archive_path: Path, asked: Path) -> str:
-    files = [member.filename for member in archive.infolist() if not member.is_dir()]
+    files = [name for name in archive.namelist() if not name.endswith("/")]
     named = asked.relative_to(archive_path).as_posix()
     if named in files:
         return named
-    choices = [name for name in files if not _NOT_VECTORS.match(PurePosixPath(name).name)]
+    visible = [name for name in files if not is_hidden(name)]
+    choices = [name for name in visible if not _NOTES.match(PurePosixPath(name).name)]
     if not choices:
         raise InputError(f"{archive_path} holds no vector file")
     if len(choices) > 1 or asked != archive_path:

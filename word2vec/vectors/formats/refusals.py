@@ -39,7 +39,8 @@ _OTHER_FORMATS = {
     rb'[\s\[]*\{\s*"|\s*\[\s*\[': f"JSON: {_EXPORT}",
     rb"[^\0]*\s\d+:-?[\d.]+\s": f"in sparse index:value rows: {_EXPORT}",
     rb"[^\0]*([ \t]-?\d+,\d+){2}\s": "written with decimal commas: change them to points",
-    rb'[^\0]*[,;] ?"?-?\d+[.,]\d': f"a table with commas or semicolons: {_EXPORT}",
+    rb'[^\0]*("-?\d+\.\d+"[ \t]){2}': f"a table with quotes round its numbers: {_EXPORT}",
+    rb'[^\0]*("?[,;] ?"?-?\d+[.,]\d+){2}': f"a table with commas or semicolons: {_EXPORT}",
 }
 
 
