@@ -81,7 +81,9 @@ def _decode(
             f"{name}, record {record}: the word {error.object!r:.50} is not {encoding}. "
             "Add `errors='replace'` to read it anyway, or name its `encoding`"
         ) from None
-    return [from_stored(word) if OPEN_BOX in word else word for word in decoded]
+    if OPEN_BOX not in "".join(decoded):  # One search is faster than one for each word.
+        return decoded
+    return [from_stored(word) for word in decoded]
 
 
 def _check_count(name: str, words: list[str], promised: int | None, limit: int | None) -> None:
