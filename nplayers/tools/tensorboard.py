@@ -1,9 +1,11 @@
 """The loss, the model's graph and labelled embeddings, for `tensorboard --logdir`."""
 
+import hashlib
 import re
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,10 +80,23 @@ class TensorBoard(Callback):
                 # The projector skips a blank label, and takes a tab to begin a second column.
                 line = " ".join(label.split()) or repr(label)
                 file.write(f"{line}\n".encode())
+        # A running TensorBoard keeps a tensor by its name, so new vectors need a new name.
+        with open(self.folder / "vectors.tsv", "rb") as file:
+            name = "embeddings-" + hashlib.file_digest(file, "sha256").hexdigest()[:8]
         (self.folder / "projector_config.pbtxt").write_text(
-            'embeddings { tensor_name: "embeddings" tensor_path: "vectors.tsv" '
+            f'embeddings {{ tensor_name: "{name}" tensor_path: "vectors.tsv" '
             'metadata_path: "labels.tsv" }\n'
         )
+        self._announce(name)
+
+    def _announce(self, name: str) -> None:
+        """TensorBoard reads that name only when its list of runs changes: add an empty run."""
+        for old in list(self.folder.glob(f"embeddings-*/{OUR_EVENTS}")):
+            old.unlink()
+            with suppress(OSError):  # Something else was put there.
+                old.parent.rmdir()
+        (self.folder / name).mkdir(exist_ok=True)
+        EventsWriter(str(self.folder / name / "events"), SUFFIX).close()
 
 
 def _graph(model: Call) -> Any:

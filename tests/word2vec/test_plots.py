@@ -329,3 +329,18 @@ def test_tensorboard_leaves_another_programs_events(lines):
     assert theirs.read_text() == "theirs"
     [ours] = set(theirs.parent.glob("events.*")) - {theirs}
     assert ours.suffix == ".nplayers"
+
+
+def test_new_vectors_get_a_new_name_and_a_new_run_in_tensorboard(lines):
+    """A running TensorBoard needs both before it reads them."""
+    pytest.importorskip("tensorboardX")
+    names = set()
+    for options in ({"epochs": 1}, {"epochs": 2, "resume": True}, {"dim": 3, "overwrite": True}):
+        train(lines, "run", tensorboard=True, **options)
+        [folder] = [path for path in Path("run/tensorboard").iterdir() if path.is_dir()]
+        assert [path.suffix for path in folder.iterdir()] == [".nplayers"]
+        config = Path("run/tensorboard/projector_config.pbtxt").read_text()
+        assert config.split('"')[1] == folder.name
+        names.add(folder.name)
+    assert len(names) == 3
+    assert not Path("run/new-run").exists()

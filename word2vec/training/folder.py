@@ -211,10 +211,9 @@ class RunFolder:
                 f"the new run waits in {self.work}, as {error.filename2 or error.filename} is open "
                 "in another program: close it, and run this again with `resume=True`"
             ) from None
-        emptied = [self.work / "tensorboard", self.work]
-        if any(name.parent.name for name in old_files):
-            emptied.append(self.path / "tensorboard")
-        for folder in emptied:
+        emptied = {self.work / parent for name in new_files for parent in name.parents}
+        emptied |= {self.path / parent for name in old_files for parent in name.parents[:-1]}
+        for folder in sorted(emptied, reverse=True):  # inner folders first
             with suppress(OSError):  # it holds something of the user's, or is not there
                 folder.rmdir()
         self.work = self.path
@@ -231,8 +230,8 @@ def _make_board(folder: Path) -> Any:
 
 
 def _move(source: Path, target: Path) -> None:
-    target.parent.mkdir(exist_ok=True)
-    if target.parent.name == "tensorboard":
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if target.parent.name == "tensorboard" or target.suffix == ".nplayers":
         shutil.move(source, target)  # that folder may be a link to another disk
     else:
         move_into_place(source, target)

@@ -13,7 +13,8 @@ PROJECTOR = tuple(
     f"tensorboard/{name}" for name in ("projector_config.pbtxt", "vectors.tsv", "labels.tsv")
 )
 EVENTS = "tensorboard/events.out.tfevents.*.nplayers"
-TENSORBOARD = (*PROJECTOR, EVENTS)
+NEWS_OF_EMBEDDINGS = "tensorboard/embeddings-*/events.out.tfevents.*.nplayers"
+TENSORBOARD = (*PROJECTOR, EVENTS, NEWS_OF_EMBEDDINGS)  # The news moves in after the files.
 EVENTS_OF_FORMAT_1 = "tensorboard/events.out.tfevents.*"
 
 # A checkpoint may come from anyone, so it can claim nothing but these.
