@@ -66,9 +66,7 @@ def load_words(path: PathLike, encoding: str = "utf-8") -> list[str]:
     if "" in lines:
         line_number = lines.index("") + 1
         raise InputError(f"{path}, line {line_number}: no word, so later ids are in doubt")
-    if all(_is_word_and_count(line) for line in lines):
-        return [line.split()[0] for line in lines]
-    return lines
+    return _without_counts(lines)
 
 
 def _survives_as_a_line(word: str) -> bool:
@@ -78,6 +76,16 @@ def _survives_as_a_line(word: str) -> bool:
     return word == word.strip(" \t\ufeff")
 
 
-def _is_word_and_count(line: str) -> bool:
-    fields = line.split()
-    return len(fields) == 2 and fields[1].isdigit()
+def _without_counts(lines: list[str]) -> list[str]:
+    has_tabs = all("\t" in line for line in lines)
+    words = []
+    counts = []
+    for line in lines:
+        fields = line.split("\t") if has_tabs else line.split()
+        if len(fields) != 2 or not fields[1].strip().isdecimal():
+            return lines
+        words.append(fields[0].strip(" "))
+        counts.append(int(fields[1]))
+    # After a space, a number may be part of an item's name, as in "room 12" and "room 7".
+    are_counts = len(set(words)) == len(words) and counts == sorted(counts, reverse=True)
+    return words if has_tabs or are_counts else lines
