@@ -69,7 +69,7 @@ def first_lines(corpus: Corpus, length: int) -> Iterator[Iterable[str]]:
 
 def dimensions(args: Args) -> None:
     """Table 2: CBOW's accuracy against dimension and amount of text, in the top 30,000 words."""
-    corpus = read_corpus(args.corpus, max_vocab=30_000, encoding=args.encoding)
+    corpus = read_corpus(args.corpus, max_vocab=30_000, encoding=args.encoding, join_lines=False)
     lengths = [len(corpus.ids) // divisor for divisor in (8, 4, 2, 1)]
     print_header("dimensions", *(f"{length / 1e6:.1f}M words" for length in lengths))
     for dim in (50, 100, 300):

@@ -15,6 +15,7 @@ from word2vec.evaluation import evaluate
 from word2vec.models import CBOW, HiddenLayerCBOW, SimpleCBOW, SimpleSkipGram, SkipGram
 from word2vec.text.corpus import Corpus, read_corpus
 from word2vec.text.datasets import download
+from word2vec.text.tokenizers import tokenize
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.textbook import convert_one_hot, create_contexts_target, preprocess
 from word2vec.training.run import Run
@@ -42,5 +43,6 @@ __all__ = [
     "plain_batches",
     "preprocess",
     "read_corpus",
+    "tokenize",
     "train",
 ]

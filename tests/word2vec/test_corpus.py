@@ -244,7 +244,16 @@ def test_joined_lines_stop_at_blank_ones():
 
 
 @pytest.mark.parametrize(
-    "wrong", ["the cat sat", ["the cat", "a dog"], [["a"], "b c"], [[1, 2]], ["the", "cat"]]
+    "wrong",
+    [
+        "the cat sat",
+        ["the cat", "a dog"],
+        [["a"], "b c"],
+        [[1.5, 2]],
+        [[True]],
+        [b"ab"],
+        ["the", "cat"],
+    ],
 )
 def test_the_wrong_shape_shows_the_right_one(wrong):
     with pytest.raises(InputError, match=r"\[\['the', 'cat'\]"):

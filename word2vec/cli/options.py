@@ -2,6 +2,7 @@
 
 import atexit
 import math
+from argparse import BooleanOptionalAction
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import Field, fields
@@ -93,7 +94,7 @@ def _add_setting(parser: Parser, field: Field[Any]) -> None:
     kind = field.metadata["type"]
     description = field.metadata["help"]
     if kind is bool:
-        parser.add_argument(flag, action="store_true", default=None, help=description)
+        parser.add_argument(flag, action=BooleanOptionalAction, default=None, help=description)
         return
     default = parser.get_default(field.name) or field.default
     if default:

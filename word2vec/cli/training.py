@@ -13,6 +13,7 @@ from word2vec.cli.console import (
     Commands,
     StatusLine,
     add_command,
+    as_flags,
     download_progress,
     note,
     show,
@@ -96,12 +97,20 @@ def _show_neighbours(run: Run) -> None:
 
 def list_vocabulary(args: Args) -> None:
     """List a corpus's words with their counts, most frequent first."""
-    reading = Settings(**given_settings(args)).for_reading()
+    reading = Settings(**given_settings(args), join_lines=False).for_reading()
     report = download_progress()
     corpus = read_corpus([locate(path, report) for path in args.corpus] or None, **reading)
-    note(summary(corpus))
+    describe_corpus(corpus)
     for word, count in zip(corpus.vocabulary.words, corpus.vocabulary.counts.tolist(), strict=True):
         show(word, count)
+
+
+def describe_corpus(corpus: Corpus) -> None:
+    """Tell how much was read, and what was decided for the user on the way."""
+    note(summary(corpus))
+    for text in corpus.notes:
+        advice = text.replace("`join_lines=False`", "--no-join-lines")
+        note(f"note: {as_flags(advice)}")
 
 
 def summary(corpus: Corpus) -> str:
@@ -125,7 +134,7 @@ class Progress(Callback):
         self.line = StatusLine()
 
     def on_start(self, trainer: Trainer) -> None:
-        note(summary(self.corpus))
+        describe_corpus(self.corpus)
         note(f"settings: {self._settings_in_use()}")
         if trainer.position.epoch >= self.settings.epochs:
             note("this run is finished; a larger --epochs would train it further")

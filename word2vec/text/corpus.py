@@ -3,8 +3,8 @@
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -15,14 +15,18 @@ from nplayers.contract import Ids
 from nplayers.tools.files import PathLike
 from word2vec.text.builtin import builtin_text
 from word2vec.text.datasets import locate
-from word2vec.text.encoder import LINE_END, LIST_SHAPE, Encoder
-from word2vec.text.sources import read_sources
-from word2vec.text.tokenizers import TOKENIZERS, Tokenizer, looks_unsegmented
+from word2vec.text.encoder import LINE_END, LIST_SHAPE
+from word2vec.text.options import ReadingOptions
+from word2vec.text.reader import Reader
+from word2vec.text.tokenizers import Tokenizer, looks_unsegmented
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.text.warning import warn
+from word2vec.text.wrapping import drop_line_ends
 
-Source = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | None
+Source = PathLike | Iterable[PathLike] | Iterable[Iterable[str | int]] | None
+Texts = Iterable[str | None] | None
 
+READING_FORMAT = 2  # A checkpoint records it. It rises when the same files give other ids.
 BREAK = -1  # stands among the ids wherever a window must stop
 _DROPPED = -2  # the id of a word outside the vocabulary, until it is taken out
 _BLOCK = 1 << 18  # ids handled at a time, so that no step copies the whole text
@@ -36,6 +40,8 @@ class Corpus:
     vocabulary: Vocabulary
     words_read: int  # before rare words were dropped
     distinct_read: int
+    notes: list[str] = field(default_factory=list)  # what was decided for the user, and advice
+    items: bool = False  # whether the words are known to be exact items, and not language
 
     def fingerprint(self) -> str:
         """Tells this corpus from another."""
@@ -47,57 +53,104 @@ class Corpus:
 def read_corpus(
     source: Source = None,
     *,
+    texts: Texts = None,
     min_count: int = 5,
     max_vocab: int | None = None,
     tokenizer: str | Tokenizer = "words",
+    token_pattern: str | None = None,
     encoding: str = "utf-8",
-    join_lines: bool = False,
+    errors: str = "strict",
+    join_lines: bool | None = None,
+    column: str | None = None,
+    group_by: str | None = None,
+    order_by: str | None = None,
     unknown: str | None = None,
     words: Sequence[str] | None = None,
 ) -> Corpus:
-    """Read paths, or token lists (kept as given), or with no source the built-in text.
+    """Read paths, or token lists (kept as given), or `texts`, or with none the built-in text.
+
+    texts:          strings, such as a pandas column; each is one sequence
+    token_pattern:  a regular expression whose matches are the words
+    errors:         "replace" reads past bad bytes
+    join_lines:     only a blank line or a file's end is a BREAK; by default, in hard-wrapped prose
+    column:         of a CSV, TSV or JSON table; by default, the one that holds running text
+    group_by:       rows that agree in this column are one sequence of items, sorted by `order_by`
 
     Ids follow falling count, ties in order of first appearance, unless `words` fixes them.
     Words outside the vocabulary are dropped, or become `unknown`, which then has id 0.
-    With `join_lines`, only a blank line or a file's end is a BREAK.
     """
-    if isinstance(tokenizer, str):
-        tokenizer = TOKENIZERS[tokenizer]
+    options = ReadingOptions(
+        tokenizer=tokenizer,
+        token_pattern=token_pattern,
+        encoding=encoding,
+        errors=errors,
+        join_lines=join_lines,
+        column=column,
+        group_by=group_by,
+        order_by=order_by,
+    )
+    reader = Reader(options)
+    feed(reader, source, texts)
+    return corpus_from(reader, min_count, max_vocab, unknown, words)
 
+
+def feed(reader: Reader, source: Source, texts: Texts = None) -> None:
+    """Give the reader its text, in whichever shape that came."""
+    if texts is not None and source is not None:
+        raise InputError("give either a `source` or `texts`, not both")
+    if hasattr(source, "columns") or hasattr(texts, "columns") or isinstance(texts, Mapping):
+        # Going through a whole table would give only the names of its columns.
+        raise InputError("give one column of this table, as in texts=table['text']")
+    if isinstance(source, str | os.PathLike):
+        source = [source]
+
+    # The first item tells paths from token lists. A generator gives it only once.
+    rest: Iterator[Any] = iter([] if source is None else source)
+    first: Any = next(rest, [])
+    items = chain([first], rest)
+    if isinstance(first, str | os.PathLike):
+        reader.add_files(_locate_all(items))
+    elif reader.options.names_columns:
+        raise InputError("`column` and `group_by` are for files: name a CSV, TSV or JSON table")
+    elif texts is not None:
+        reader.add_cells([texts] if isinstance(texts, str) else texts)
+    elif source is None:
+        reader.add_text(chain(builtin_text(), ["\n"]))
+    else:
+        reader.encoder.add_lists(items)
+
+
+def corpus_from(
+    reader: Reader,
+    min_count: int,
+    max_vocab: int | None,
+    unknown: str | None = None,
+    words: Sequence[str] | None = None,
+) -> Corpus:
+    """Choose the vocabulary of what a reader has read, and give each word its id."""
     # Ids depend on counts, which are known only at the end. Until then a word has a number:
     # `seen[n]` is the word with number n, and it occurs `counts[n]` times.
-    numbers, seen = _read_numbers(source, tokenizer, encoding)
+    if reader.options.join_lines:
+        drop_line_ends(reader.encoder.numbers)
+    numbers = np.frombuffer(reader.encoder.numbers, np.int32)
+    seen = reader.encoder.number_of.words
+    notes = reader.notes()
+    items = reader.has_read_items()
+    del reader.encoder  # Its tables of words are large, and are no longer needed.
     counts = _count_words(numbers, len(seen))
-    _check_text(seen, counts)
+    _check_text(seen, counts, items)
 
     if words is None:
         words = _choose_words(seen, counts, min_count, max_vocab, unknown)
     id_of_number = _assign_ids(seen, words, unknown)
     return Corpus(
-        ids=_renumber(numbers, id_of_number, join_lines),
+        ids=_renumber(numbers, id_of_number),
         vocabulary=Vocabulary(list(words), _counts_by_id(counts, id_of_number, len(words))),
         words_read=int(counts.sum()),
         distinct_read=len(seen) - 1,  # The line end has a number too, but is no word.
+        notes=notes,
+        items=items,
     )
-
-
-def _read_numbers(source: Source, tokenizer: Tokenizer, encoding: str) -> tuple[Ids, list[str]]:
-    """The text with a number for each word, and the words in order of number."""
-    encoder = Encoder(tokenizer)
-    if source is None:
-        encoder.add_text(builtin_text())
-    elif isinstance(source, str | os.PathLike):
-        encoder.add_text(read_sources(_locate_all([source]), encoding))
-    else:
-        # The first item tells paths from token lists. A generator gives it only once.
-        rest: Iterator[Any] = iter(source)
-        first: Any = next(rest, [])
-        items = chain([first], rest)
-        if isinstance(first, str | os.PathLike):
-            encoder.add_text(read_sources(_locate_all(items), encoding))
-        else:
-            encoder.add_lists(items)
-    return np.frombuffer(encoder.numbers, np.int32), list(encoder.number_of)
 
 
 def _locate_all(paths: Iterable[PathLike]) -> list[PathLike]:
@@ -111,7 +164,7 @@ def _locate_all(paths: Iterable[PathLike]) -> list[PathLike]:
         # This may be no file's name at all, but text that was given in the wrong shape.
         raise InputError(
             f"no such file, folder or data set: {error.filename!r:.40}. Text itself is given "
-            f"as token lists, such as {LIST_SHAPE}"
+            f"in Python, as texts=[...] or as token lists, such as {LIST_SHAPE}"
         ) from None
 
 
@@ -125,12 +178,12 @@ def _count_words(numbers: Ids, distinct: int) -> Ids:
     return counts
 
 
-def _check_text(seen: list[str], counts: Ids) -> None:
+def _check_text(seen: list[str], counts: Ids, items: bool) -> None:
     """Refuse an empty text, and warn if over a tenth of its words are really whole phrases."""
     if not counts.any():
         raise InputError("the corpus holds no words")
     phrases = [number for number, word in enumerate(seen) if looks_unsegmented(word)]
-    if counts[phrases].sum() > 0.1 * counts.sum():
+    if not items and counts[phrases].sum() > 0.1 * counts.sum():
         warn("this text has no spaces between its words (Chinese, Japanese?): segment it first")
 
 
@@ -171,19 +224,12 @@ def _counts_by_id(counts: Ids, id_of_number: Ids, vocab_size: int) -> Ids:
     return totals.astype(np.int64)
 
 
-def _renumber(numbers: Ids, id_of_number: Ids, join_lines: bool) -> Ids:
+def _renumber(numbers: Ids, id_of_number: Ids) -> Ids:
     """Turn numbers into ids and close up the gaps in place, so the text is never held twice."""
     written = 0
-    last_id = BREAK
     for block in _blocks(numbers, _BLOCK):
         ids = id_of_number.take(block)
-        keep = ids != _DROPPED
-        if join_lines:
-            # A BREAK stays only if it follows another, as it does at a blank line.
-            previous_ids = np.append(last_id, ids[:-1])
-            keep &= (ids != BREAK) | (previous_ids == BREAK)
-            last_id = ids[-1]
-        kept = ids.compress(keep)
+        kept = ids.compress(ids != _DROPPED)
         numbers[written : written + len(kept)] = kept
         written += len(kept)
     return numbers[:written]

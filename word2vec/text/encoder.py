@@ -6,7 +6,8 @@ when it is new; after that a table answers for most pieces, a whole chunk at a t
 
 from array import array
 from collections.abc import Iterable
-from itertools import chain
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -23,30 +24,40 @@ _LINE_END_WORD = "\0"  # No text file holds this character, so it is no real wor
 _OTHER_SPACES = "\t\N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}"
 
 
-class _Numbering(dict[str, int]):
-    """Gives a word the next free number when it is first asked for."""
+class _Numbering(dict[Any, int]):
+    """Gives a word the next free number when it is first asked for. 7 is the word "7"."""
 
-    def __missing__(self, word: str) -> int:
-        if not isinstance(word, str):
-            raise TypeError(f"a word must be a string, not {word!r}")
-        number = len(self)
-        self[str(word)] = number  # `str` turns NumPy's strings into plain ones.
+    def __init__(self) -> None:
+        super().__init__({_LINE_END_WORD: LINE_END})
+        self.words = [_LINE_END_WORD]  # in order of number
+        self.integers = 0  # how many of them were given as integers
+
+    def __missing__(self, word: Any) -> int:
+        if isinstance(word, str):
+            number = len(self.words)
+            self.words.append(str(word))  # `str` turns NumPy's strings into plain ones.
+        elif isinstance(word, Integral) and not isinstance(word, bool):
+            number = self[str(word)]
+            self.integers += 1
+        else:
+            raise TypeError(f"a word must be a string or an integer, not {word!r}")
+        self[word] = number
         return number
 
 
 class Encoder:
-    """`numbers` grows by four bytes a word, and `number_of` lists the words in order of number."""
+    """`numbers` grows by four bytes a word, and `number_of.words[n]` has the number n."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self.numbers = array("i")
-        self.number_of = _Numbering({_LINE_END_WORD: LINE_END})
+        self.number_of = _Numbering()
         self.table = PieceTable()
 
-    def add_lists(self, lines: Iterable[Iterable[str]]) -> None:
+    def add_lists(self, lines: Iterable[Iterable[str | int]]) -> None:
         """Add lines that are already lists of words. The tokenizer does not see them."""
         for line in lines:
-            if isinstance(line, str):  # Each of its letters would pass for a word.
+            if isinstance(line, str | bytes | dict):  # Its letters or keys would pass for words.
                 raise _not_a_token_list(line)
             try:
                 self.numbers.extend([self.number_of[word] for word in line if word != ""])
@@ -54,10 +65,13 @@ class Encoder:
                 raise _not_a_token_list(line) from None
             self.numbers.append(LINE_END)
 
+    def end_lines(self, count: int) -> None:
+        self.numbers.extend([LINE_END] * count)
+
     def add_text(self, chunks: Iterable[str]) -> None:
-        """Add a text that comes in chunks, which may end in the middle of a word."""
+        """Add a text in chunks. The last must end a line, and the others may end inside a word."""
         unfinished = ""
-        for chunk in chain(chunks, ["\n"]):
+        for chunk in chunks:
             text = unfinished + chunk
             text = text.replace("\n", f" {_LINE_END_WORD} ")
             for space in _OTHER_SPACES:
@@ -70,7 +84,7 @@ class Encoder:
                     f"the text from {unfinished[:20]!r} on has over {LONGEST_RUN:,} characters "
                     "without a space: segment it into words first"
                 )
-            numbers = self._encode(text.encode())
+            numbers = self._encode(text.encode(errors="replace"))  # JSON can hold half an emoji.
             self.numbers.frombytes(numbers.tobytes())
 
     def _encode(self, data: bytes) -> Ids:

@@ -6,12 +6,13 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from nplayers import InputError
+from word2vec.text.options import ReadingOptions
 from word2vec.text.reading import checked_encoding
 from word2vec.text.tokenizers import TOKENIZERS
 from word2vec.training.parts import LOSSES, MODELS
 
 AUTO: Any = None  # the recipe chooses, once the corpus is known
-READING = ("min_count", "max_vocab", "tokenizer", "encoding", "join_lines")
+READING = ("min_count", "max_vocab", *(each.name for each in fields(ReadingOptions)))
 PARTS = ("model", "loss", "optimizer", "tokenizer")  # each may be the user's own
 HOW_TO_GIVE = {
     "model": "your own `model` is a class or function that is called as model(W_in, loss)",
@@ -25,8 +26,8 @@ class Range(NamedTuple):
 
 
 def _setting(default: Any, kind: type | None, help: str, allowed: Any = None) -> Any:
-    """`allowed` is a Range of numbers or a table of names. A `kind` of None is no option."""
-    choices = tuple(allowed) if isinstance(allowed, dict) else None
+    """`allowed` is a Range of numbers, or else names. A `kind` of None is no option."""
+    choices = tuple(allowed) if isinstance(allowed, dict | list) else None
     limits = allowed if isinstance(allowed, Range) else None
     about = {"type": kind, "help": help, "range": limits, "choices": choices}
     return field(default=default, metadata=about)
@@ -53,9 +54,16 @@ class Settings:
     seed: int = _setting(1, int, "for all random draws", Range(0, 2**63))
     min_count: int = _setting(5, int, "drop words that occur less often", Range(1))
     max_vocab: int | None = _setting(None, int, "keep only the most frequent words", Range(2))
-    tokenizer: Any = _setting("words", str, "whitespace changes nothing", TOKENIZERS)
+    tokenizer: Any = _setting("words", str, "the other two keep items exactly", TOKENIZERS)
+    token_pattern: str | None = _setting(None, str, "a regular expression that matches a word")
     encoding: str = _setting("utf-8", str, "of the corpus's files")
-    join_lines: bool = _setting(False, bool, "windows cross line ends, and stop at blank lines")
+    errors: str = _setting("strict", str, "for bad bytes in them", ["strict", "replace"])
+    join_lines: bool | None = _setting(
+        None, bool, "windows cross line ends, and stop at blank lines (default: in wrapped prose)"
+    )
+    column: str | None = _setting(None, str, "of a table (default: the one with running text)")
+    group_by: str | None = _setting(None, str, "rows that agree in this column are one sequence")
+    order_by: str | None = _setting(None, str, "the column that sorts each such sequence")
     optimizer: Any = _setting(None, None, "an optimizer, such as Adam(0.02), in place of Adagrad")
 
     def __post_init__(self) -> None:
@@ -70,12 +78,17 @@ class Settings:
                 # A checkpoint's JSON takes Python's numbers, and not NumPy's.
                 object.__setattr__(self, each.name, each.metadata["type"](value))
         checked_encoding(self.encoding)
+        self.reading_options()  # This refuses those that do not go together.
         if self.optimizer is not None:
             _check_optimizer(self.optimizer)
 
     def for_reading(self) -> dict[str, Any]:
         """The arguments of `read_corpus`."""
         return {name: getattr(self, name) for name in READING}
+
+    def reading_options(self) -> ReadingOptions:
+        names = [each.name for each in fields(ReadingOptions)]
+        return ReadingOptions(**{name: getattr(self, name) for name in names})
 
 
 def _check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from nplayers import Callback, InputError
 from nplayers.tools.files import PathLike
-from word2vec.text.corpus import Corpus, Source, read_corpus
+from word2vec.text import corpus_format_1
+from word2vec.text.corpus import READING_FORMAT, Corpus, Source, Texts, read_corpus
 from word2vec.training import stored
 from word2vec.training.assembly import example_inputs, make_batches, make_trainer
 from word2vec.training.folder import RunFolder
@@ -24,6 +25,7 @@ def train(
     source: Source | Corpus = None,
     out: PathLike | None = None,
     *,
+    texts: Texts = None,
     resume: bool = False,
     overwrite: bool = False,
     evaluate: PathLike | Sequence[PathLike] = (),
@@ -35,6 +37,7 @@ def train(
     """Train word vectors on paths, token lists or a Corpus, or with none on the built-in text.
 
     out:       a folder for the vectors, the checkpoint and the loss; without it nothing is written
+    texts:     strings in place of `source`, such as a pandas column; each is one sequence
     evaluate:  tests to score after each epoch
     watch:     makes a Callback for the Trainer, once the corpus is read
     options:   the fields of `Settings`, such as model="cbow", dim=50, or parts of your own:
@@ -56,17 +59,19 @@ def train(
         if out is not None:
             folder = stack.enter_context(closing(RunFolder(out, resume, overwrite, tensorboard)))
         plan = _plan(folder, options, find_tests(evaluate, test_encoding))
-        return _carry_out(plan, source, folder, watch)
+        return _carry_out(plan, source, texts, folder, watch)
 
 
 def _carry_out(
-    plan: "_Plan", source: Source | Corpus, folder: RunFolder | None, watch: Watch | None
+    plan: "_Plan",
+    source: Source | Corpus,
+    texts: Texts,
+    folder: RunFolder | None,
+    watch: Watch | None,
 ) -> Run:
     tests = load_tests(plan.test_files)
-    if isinstance(source, Corpus):
-        corpus = source
-    else:
-        corpus = read_corpus(source, **plan.settings.for_reading())
+    reading_format = _reading_format(folder)
+    corpus = _read(source, texts, plan.settings, reading_format)
     run = Run(plan.settings, corpus.vocabulary, plan.recipe)
     fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
     trainer = make_trainer(run, fall_ends)
@@ -78,6 +83,7 @@ def _carry_out(
     if folder:
         about = stored.describe(run.settings, run.recipe, run.vocabulary)
         about |= {"corpus": corpus.fingerprint(), "ends": fall_ends, "tests": plan.test_files}
+        about["reading"] = reading_format
         folder.begin(trainer, about, example_inputs(run, corpus))
     run.history = trainer.history
 
@@ -122,6 +128,24 @@ def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFil
         earlier_tests = [file for file in checkpoint.about["tests"] if os.path.exists(file[0])]
     test_files = test_files or earlier_tests
     return _Plan(settings, stored.stored_recipe(checkpoint, settings), fall_ends, test_files)
+
+
+def _reading_format(folder: RunFolder | None) -> int:
+    """The format whose rules read the corpus. A run keeps its own, however often it is saved."""
+    if not (folder and folder.checkpoint):
+        return READING_FORMAT
+    return int(folder.checkpoint.about.get("reading", folder.checkpoint.version))
+
+
+def _read(source: Source | Corpus, texts: Texts, settings: Settings, reading_format: int) -> Corpus:
+    if isinstance(source, Corpus):
+        if texts is not None:
+            raise InputError("give either a Corpus or `texts`, not both")
+        return source
+    if reading_format == 1 and texts is None:
+        options = settings.reading_options()
+        return corpus_format_1.read_corpus(source, options, settings.min_count, settings.max_vocab)
+    return read_corpus(source, texts=texts, **settings.for_reading())
 
 
 def _steps_a_row(run: Run) -> int:
