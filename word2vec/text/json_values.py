@@ -34,17 +34,17 @@ def _values_by_line(text: OpenedText) -> Iterator[list[Any]]:
     """The values of JSON lines, a block at a time."""
     lines_before = 0
     for block in whole_lines(text.chunks()):
-        lines = block.split("\n")[:-1]
+        line_count = block.count("\n")
         try:
             # One call for the whole block is several times as fast as one for each line.
-            values = _DECODER.decode("[" + ",".join(lines) + "]")
+            values = _DECODER.decode("[" + block[:-1].replace("\n", ",") + "]")
         except (ValueError, RecursionError):
             values = []
-        if len(values) != len(lines):
-            numbered = enumerate(lines, lines_before + 1)
+        if len(values) != line_count:
+            numbered = enumerate(block.split("\n"), lines_before + 1)
             values = [_value(text.name, number, line) for number, line in numbered if line.strip()]
         yield values
-        lines_before += len(lines)
+        lines_before += line_count
 
 
 def _value(name: str, number: int, line: str) -> Any:

@@ -10,6 +10,7 @@ from word2vec.text.encoder import LINE_END
 
 _MARGINS = range(30, 133)  # characters
 _FEWEST_LINES = 5
+_ENOUGH_LINES = 250
 _BLOCK = 1 << 18  # numbers handled at a time, so that no step copies the whole text
 
 _SENTENCE_END = r"[.!?…।。؟][\"'”’»)\]]*"
@@ -23,6 +24,8 @@ def is_hard_wrapped(lines: list[str]) -> bool:
     pairs = [(line, following) for line, following in pairwise(lines) if line and following]
     if len(pairs) < _FEWEST_LINES:
         return False
+    step = max(1, len(pairs) // _ENOUGH_LINES)
+    pairs = pairs[::step]
     lengths = [len(line) for line, _ in pairs]
     # A few lines, such as links and headings, may pass the margin.
     margin = int(np.percentile(lengths, 90))
