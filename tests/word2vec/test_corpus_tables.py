@@ -131,6 +131,16 @@ def test_a_stray_quotation_mark_between_tabs_swallows_no_rows():
     ]
 
 
+@pytest.mark.parametrize(("name", "delimiter"), [("rows.csv", ","), ("rows.txt", "\t")])
+@pytest.mark.parametrize("header", [True, False])
+def test_documents_that_are_longer_than_the_opening(name, delimiter, header, monkeypatch):
+    monkeypatch.setattr("word2vec.text.reading.CHUNK", 100)
+    monkeypatch.setattr("word2vec.text.opened.OPENING", 100)
+    rows = [{"text": "on and on,\n" * 90, "label": "pos", "id": i} for i in range(30)]
+    corpus = read(name, as_csv(rows, header, delimiter=delimiter))
+    assert sequences(corpus) == [["on", "and", "on"] * 90] * 30
+
+
 def test_a_cell_may_be_a_whole_book():
     corpus = read("rows.csv", as_csv([{"id": 1, "text": "on and on, " * 20_000}]), column="text")
     assert corpus.vocabulary.counts.tolist() == [40_000, 20_000]

@@ -8,7 +8,11 @@ from typing import Any
 
 from word2vec.text.columns import is_running_text, same_name
 from word2vec.text.numbers import parse_number
+from word2vec.text.opened import LONGEST_OPENING, OpenedText
 
+CSV_SUFFIXES = (".csv", ".tsv", ".tab")
+
+_FEWEST_ROWS = 20  # to judge by
 _DELIMITERS = "\t;,"
 _NO_DELIMITER = "\x1f"  # a control character, for a table of one column
 _MOST_TITLE_ROWS = 20
@@ -40,6 +44,8 @@ class Layout:
     def __init__(self, lines: list[str], wanted: str | None = None) -> None:
         self.dialect = _find_dialect(lines)
         rows = filled_rows(self.dialect, lines)
+        # The lines may stop inside a quoted cell, and that row then lacks its other cells.
+        self.is_cut_in_a_cell = bool(rows) and rows[-1][-1].endswith("\n")
         self.is_even = _evenness(rows) > 0.9  # whether nearly all rows have as many cells
 
         named = _row_that_names(rows, wanted)
@@ -80,6 +86,24 @@ class Layout:
         columns = self.columns()
         has_keys = any(all(len(cell.split()) == 1 for cell in cells) for cells in columns)
         return has_keys and any(is_running_text(cells) for cells in columns)
+
+
+def layout_of(text: OpenedText, wanted: str | None) -> Layout:
+    """A file's layout. Where each row holds a long document, it takes many lines to see it."""
+    is_named_a_table = text.suffix in CSV_SUFFIXES
+    count = 1000 if is_named_a_table else 40  # Most other files are prose, and a glance will do.
+    while True:
+        lines = text.first_lines(count)
+        layout = Layout(lines, wanted)
+        may_be_a_table = is_named_a_table or layout.is_cut_in_a_cell
+        if len(layout.rows) >= _FEWEST_ROWS or not may_be_a_table:
+            return layout
+        if len(lines) == count:
+            count *= 4
+        elif text.is_short or len(text.opening) >= LONGEST_OPENING:
+            return layout
+        else:
+            text.look_further()
 
 
 def filled_rows(dialect: Dialect, lines: list[str]) -> Rows:

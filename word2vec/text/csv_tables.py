@@ -9,8 +9,6 @@ from word2vec.text.columns import Table
 from word2vec.text.csv_layout import Layout, is_filled
 from word2vec.text.opened import OpenedText
 
-CSV_SUFFIXES = (".csv", ".tsv", ".tab")
-
 
 def csv_table(text: OpenedText, layout: Layout) -> Table:
     table = Table(text.name, _rows(text, layout))

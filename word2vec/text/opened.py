@@ -11,6 +11,7 @@ from word2vec.text.tokenizers import BYTE_ORDER_MARK
 from word2vec.text.unpacking import OPENERS
 
 OPENING = 1 << 17  # characters, at least
+LONGEST_OPENING = 1 << 24
 
 
 class OpenedText:
@@ -22,13 +23,22 @@ class OpenedText:
         # Files that were joined into one leave their byte-order marks all through it.
         chunks = read_chunks(name, file, encoding, errors)
         self._rest = (chunk.replace(BYTE_ORDER_MARK, "") for chunk in chunks)
+        self._ahead: list[str] = []
         self.opening = ""
-        self.is_short = True  # whether the opening is the whole text
+        self.is_short = False  # whether the opening is the whole text
+        self.look_further()
+
+    def look_further(self) -> None:
+        """Make the opening at least twice as long, if the text is."""
+        missing = max(OPENING, len(self.opening))
         for chunk in self._rest:
-            self.opening += chunk
-            if len(self.opening) >= OPENING:
-                self.is_short = False
+            self._ahead.append(chunk)
+            missing -= len(chunk)
+            if missing <= 0:
                 break
+        else:
+            self.is_short = True
+        self.opening = "".join(self._ahead)
 
     def first_lines(self, count: int) -> list[str]:
         """Up to `count` whole lines of the opening, each with its line end."""
@@ -39,7 +49,7 @@ class OpenedText:
         return [line + "\n" for line in lines]
 
     def chunks(self) -> Iterator[str]:
-        return chain([self.opening], self._rest)
+        return chain(self._ahead, self._rest)
 
     def lines(self) -> Iterator[str]:
         return lines_in(self.chunks())

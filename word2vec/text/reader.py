@@ -10,8 +10,8 @@ from nplayers.tools.files import PathLike
 from word2vec.text.baskets import has_keys, look_like_baskets, read_baskets
 from word2vec.text.cells import as_lines, cell_items
 from word2vec.text.columns import SAMPLE_ROWS, Table, text_column
-from word2vec.text.csv_layout import Layout
-from word2vec.text.csv_tables import CSV_SUFFIXES, csv_table
+from word2vec.text.csv_layout import CSV_SUFFIXES, layout_of
+from word2vec.text.csv_tables import csv_table
 from word2vec.text.encoder import Encoder
 from word2vec.text.events import Events
 from word2vec.text.hints import tokenizer_hint
@@ -112,8 +112,7 @@ class Reader:
         if is_json(text):
             return json_table(text)
         is_named_a_table = text.suffix in CSV_SUFFIXES
-        lines = text.first_lines(SAMPLE_ROWS * 5 if is_named_a_table else SAMPLE_ROWS // 5)
-        layout = Layout(lines, self.options.column)
+        layout = layout_of(text, self.options.column)
         if self.options.names_columns:
             is_table = is_named_a_table or layout.is_even
         elif self.options.tokenizer == "commas":
@@ -124,7 +123,7 @@ class Reader:
                 )
             is_table = False
         elif is_named_a_table:
-            is_table = not look_like_baskets(lines)
+            is_table = not look_like_baskets(text.first_lines(SAMPLE_ROWS * 5))
         else:
             is_table = layout.is_plainly_a_table()
         return csv_table(text, layout) if is_table else None
