@@ -95,6 +95,8 @@ def as_flags(message: str) -> str:
         flag = "--" + name.replace("_", "-")
         if argument["value"] in (None, "True"):
             return flag
+        if argument["value"] == "False":
+            return "--no-" + flag.removeprefix("--")
         value = argument["value"].strip("'\"")
         return f"{flag} {value}"
 

@@ -109,8 +109,7 @@ def describe_corpus(corpus: Corpus) -> None:
     """Tell how much was read, and what was decided for the user on the way."""
     note(summary(corpus))
     for text in corpus.notes:
-        advice = text.replace("`join_lines=False`", "--no-join-lines")
-        note(f"note: {as_flags(advice)}")
+        note(f"note: {as_flags(text)}")
 
 
 def summary(corpus: Corpus) -> str:
