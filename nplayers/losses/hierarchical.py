@@ -8,7 +8,7 @@ from nplayers.layers import Scores
 from nplayers.losses.huffman import HuffmanTree
 from nplayers.losses.pairs import Pairs
 from nplayers.losses.sampling import Candidates
-from nplayers.speed.paths import merge_paths
+from nplayers.speed.paths import merge_paths, worth_merging
 from nplayers.tools.checks import checked_ids, floats_like
 
 
@@ -59,6 +59,8 @@ class HierarchicalSoftmaxWithLoss:
             return nodes, pairs.weights @ np.abs(turns), pairs.weights @ np.maximum(turns, 0)
         nodes = nodes[..., 0, :]
         turns = turns[..., 0, :]
+        if worth_merging(nodes):  # CBOW's tiles, whose rows have one target each
+            nodes, turns = merge_paths(nodes, turns)
         return nodes, pairs.weights * np.abs(turns), pairs.weights * np.maximum(turns, 0)
 
     def log_probabilities(self, h: Floats) -> Floats:

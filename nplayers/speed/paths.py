@@ -4,6 +4,13 @@ import numpy as np
 
 from nplayers.contract import Floats, Ids
 
+MOST_PATHS = 64  # merging scores each row at all the tile's nodes, which is wasteful for more
+
+
+def worth_merging(nodes: Ids) -> bool:
+    """Whether paths of shape (..., T, L) come in tiles that are short enough."""
+    return nodes.ndim > 2 and nodes.shape[-2] <= MOST_PATHS
+
 
 def merge_paths(nodes: Ids, turns: Floats) -> tuple[Ids, Floats]:
     """List the U distinct nodes of each tile's M paths, and each path's turns at them.
