@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nplayers.contract import Floats, Ids, InputError
+from nplayers.speed.shortcuts import search_sorted
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Sampler:
 
     def ids_at(self, points: Floats) -> Ids:
         """The id in whose stretch each point falls."""
-        return self.edges.searchsorted(points, "right")
+        return search_sorted(self.edges, points)
 
     def draw_distinct(self, rng: np.random.Generator | None = None) -> Distinct:
         """Draw until K different ids have come up, as TensorFlow's samplers do."""

@@ -39,6 +39,14 @@ def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
     return result
 
 
+def search_sorted(edges: Floats, points: Floats) -> Ids:
+    """edges.searchsorted(points, "right"), which jumps about less if the points are in order."""
+    order = points.argsort(axis=None)
+    places = np.empty(points.size, np.intp)
+    places[order] = edges.searchsorted(points.take(order), "right")
+    return places.reshape(points.shape)
+
+
 def in_blocks(rows: Ids, values: Floats) -> Iterator[tuple[Ids, Floats]]:
     """(rows, values), a few hundred rows at a time, so that the work on them stays in the cache."""
     size = max(1, BLOCK // math.prod(values.shape[1:]))
