@@ -19,7 +19,7 @@ from nplayers import Batch, InputError, Sampler
 from nplayers.contract import Floats, Ids
 from nplayers.speed.shortcuts import row_sums
 from word2vec.text.corpus import Corpus
-from word2vec.text.spans import Spans, shuffled_spans
+from word2vec.text.spans import POOL, Spans, shuffled_spans
 
 Epochs = Callable[[int], Iterator[Batch]]  # from an epoch's number to its batches
 
@@ -87,6 +87,7 @@ class Tiles:
     centres: int = 32
     tiles_a_group: int = 2
     groups_a_step: int = 64
+    pool: int = POOL  # words that are shuffled together
     seed: int = 0
 
     def __call__(self, epoch: int) -> Iterator[Batch]:
@@ -100,6 +101,7 @@ class Tiles:
             centres=self.centres,
             count=self.groups_a_step * self.tiles_a_group,
             multiple=self.tiles_a_group,
+            pool_size=self.pool,
         ):
             yield self._batch(spans, weights, rng)
 
@@ -118,7 +120,7 @@ class Tiles:
         examples = row_sums(weights)[..., 0]
         if self.one_example_a_centre:
             examples = examples > 0
-        examples = np.broadcast_to(examples, words[..., centres].shape).sum(axis=(1, 2))
+        examples = np.broadcast_to(examples.sum(axis=-1), words.shape[:-1]).sum(axis=-1)
 
         weights = np.broadcast_to(weights, (*words.shape[:-1], T, M))
         candidates = self.sampler.draw(len(words), rng=rng) if self.sampler else None

@@ -67,9 +67,10 @@ def test_hundreds_of_lines_stay_apart():
 
 def test_a_long_corpus_is_dealt_into_pools_and_every_word_is_a_centre(monkeypatch):
     monkeypatch.setattr("word2vec.text.spans.STRETCH", 10)
-    monkeypatch.setattr("word2vec.text.spans.POOL", 30)
     batches = list(
-        Tiles(np.arange(100, dtype=np.int32), np.ones(100), 1, centres=4, groups_a_step=1)(0)
+        Tiles(np.arange(100, dtype=np.int32), np.ones(100), 1, centres=4, groups_a_step=1, pool=30)(
+            0
+        )
     )
     found, progress = pairs_in(batches), [batch.progress for batch in batches]
     assert {a for a, _, _ in found} == set(range(100)) and progress == sorted(set(progress))

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nplayers import Callback, HuffmanTree, sigmoid, softmax
-from word2vec import Run, WordVectors, train
+from word2vec import Run, Settings, Vocabulary, WordVectors, train
 
 
 class Recorder(Callback):
@@ -74,8 +74,8 @@ def replay(recorder, model, loss, output_rate, sums):
 @pytest.mark.parametrize(
     ("model", "loss", "lr", "output_rate", "accumulator"),
     [
-        ("skip-gram", "sampled-softmax", 0.25, 1.0, 1.0),
-        ("skip-gram", "negative", 0.25, 1.0, 1.0),
+        ("skip-gram", "sampled-softmax", 0.25, 1.0, 2.0),
+        ("skip-gram", "negative", 0.3, 1.0, 2.0),
         ("cbow", "sampled-softmax", 0.5, 0.7, 0.5),
         ("cbow", "negative", 0.6, 0.4, 0.3),
     ],
@@ -133,10 +133,10 @@ def test_the_tree_follows_the_subsampled_counts(skewed):
     assert np.array_equal(run.model.loss.tree.turns, HuffmanTree(kept_counts(run, 0.002)).turns)
 
 
-@pytest.mark.parametrize(("loss", "output_weight"), [("sampled-softmax", 1), ("hierarchical", 0)])
-def test_the_export_adds_the_output_vectors_and_takes_off_the_mean(skewed, loss, output_weight):
+@pytest.mark.parametrize("loss", ["sampled-softmax", "hierarchical"])
+def test_the_export_adds_the_output_vectors_and_takes_off_the_mean(skewed, loss):
     run = train(skewed, "run", loss=loss, dim=4, epochs=2, sample=0.002)
-    both = run.W_in + output_weight * run.table("output").matrix
+    both = run.W_in + 0.5 * run.table("output").matrix
     expected = both - np.average(both, axis=0, weights=kept_counts(run, 0.002))
     assert_allclose(WordVectors.load("run").matrix, expected, atol=1e-6)
 
@@ -208,3 +208,28 @@ def test_a_step_has_about_as_many_centres_as_asked_for(batch):
         watch=recorder,
     )
     assert recorder.batches[0][1].size == pytest.approx(batch, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("words", "V", "items", "expected"),
+    [
+        (100_000, 2_000, False, (8, 4e-4, 48, 512, 0.5)),
+        (1_000_000, 13_000, False, (3, 1e-4, 48, 8192, 0.5)),
+        (10_000_000, 40_000, False, (2, 1e-4, 80, 8192, 0.25)),
+        (17_000_000, 68_000, False, (2, 1e-4, 96, 8192, 0)),
+        (17_000_000, 68_000, True, (2, 1e-4, 96, 8192, 0.5)),
+    ],
+)
+def test_the_defaults_follow_the_size_and_kind_of_the_data(words, V, items, expected):
+    vocabulary = Vocabulary([str(i) for i in range(V)], np.full(V, words // V))
+    run = Run(Settings(dim=2), vocabulary, items=items)
+    chosen = [getattr(run.settings, name) for name in ("epochs", "sample", "candidates", "batch")]
+    assert (*chosen, run.recipe.output_weight) == expected
+
+
+def test_words_that_only_stand_side_by_side_are_not_taken_for_alike(rng):
+    topics = rng.integers(5, size=6000)
+    text = [[f"{role}{topic}_{rng.integers(4)}" for role in "svo"] for topic in topics]
+    vectors = train(text).vectors
+    for word, nearest in zip(vectors.words, vectors.neighbours(vectors.words, 3), strict=True):
+        assert {other[:2] for other, _ in nearest} == {word[:2]}

@@ -12,7 +12,7 @@ from nplayers.contract import Floats, Ids
 from word2vec.text.corpus import BREAK
 
 STRETCH = 1 << 16  # words subsampled at a time
-POOL = 1 << 25  # words shuffled together; a longer corpus is dealt into several pools
+POOL = 5_000_000  # words shuffled together; a longer corpus is dealt into several pools
 
 
 class Spans(NamedTuple):
@@ -32,12 +32,13 @@ def shuffled_spans(
     centres: int,
     count: int,
     multiple: int = 1,
+    pool_size: int = POOL,
 ) -> Iterator[Spans]:
     """`count` spans at a time, in which each word that is kept and has a neighbour is a centre.
 
     The last step of a pool may have fewer spans, but always a whole `multiple`.
     """
-    pools = math.ceil(len(ids) / POOL)
+    pools = math.ceil(len(ids) / pool_size)
     M = centres + 2 * window
     found_any = False
     for pools_done, pool in enumerate(rng.permutation(pools)):

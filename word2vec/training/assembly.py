@@ -51,6 +51,7 @@ def make_batches(run: Run, corpus: Corpus) -> Epochs:
             centres=run.recipe.centres,
             tiles_a_group=run.recipe.tiles_a_group,
             groups_a_step=run.recipe.groups_a_step,
+            pool=run.recipe.pool,
             seed=settings.seed,
         )
     batches = plain_batches(corpus, settings.window, settings.batch, settings.sample, settings.seed)

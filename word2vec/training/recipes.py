@@ -1,9 +1,15 @@
-"""What trains each model with each loss well, and how that changes with the size of the text."""
+"""What trains each model with each loss well, and how that changes with the data.
+
+docs/performance.md says how these values were chosen.
+"""
 
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from word2vec.models import CBOW
+from word2vec.text.spans import POOL
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.training import machine
 from word2vec.training.settings import AUTO, Settings
@@ -11,39 +17,46 @@ from word2vec.training.settings import AUTO, Settings
 
 @dataclass(frozen=True)
 class Recipe:
-    """The loss is summed over a step, and Adagrad keeps one accumulator for each row."""
+    """Values for a large text. The loss is summed over a step, and Adagrad works by rows."""
 
     # These stand in for the settings that the user leaves out.
     lr: float
-    epochs: int = 2  # on a large text
-    candidates: int = 48
-    batch: int = 8192  # on a large text
+    epochs: int = 2
+    candidates: int = 96
+    batch: int = 8192
     centres_a_worker: int = 2048  # the fewest of a step that repay another thread
 
     # These have no setting, so a checkpoint keeps them.
     output_rate: float = 1.0  # the output table's share of the learning rate
     accumulator: float = 1.0  # where Adagrad's starts
     hold: float = 0.5  # the share of the run before the learning rate falls
-    centres: int = 30  # in a tile
-    tiles_a_group: int = 4  # that share their candidates
+    centres: int = 22  # in a tile
+    tiles_a_group: int = 16  # that share their candidates
     groups_a_step: int = 0  # follows from the batch
-    output_weight: float = 1.0  # of the output vectors in the exported ones
+    output_weight: float = 0.0  # of the output vectors in the exported ones
+    pool: int = POOL  # words that are shuffled together
 
 
+_SKIP_GRAM = Recipe(lr=0.25)
+_CBOW = Recipe(lr=0.5, output_rate=0.7, accumulator=0.5, output_weight=0.5)
+
+# A tree and a full softmax draw no candidates, and do much more work for each centre.
 RECIPES = {
-    ("skip-gram", "sampled-softmax"): Recipe(lr=0.25),
-    ("skip-gram", "negative"): Recipe(lr=0.25, epochs=4),
-    ("skip-gram", "hierarchical"): Recipe(
-        lr=0.3, batch=2048, centres_a_worker=512, tiles_a_group=1, output_weight=0
+    ("skip-gram", "sampled-softmax"): replace(_SKIP_GRAM, accumulator=2),
+    ("skip-gram", "negative"): replace(_SKIP_GRAM, lr=0.3, epochs=3, candidates=48, accumulator=2),
+    ("skip-gram", "hierarchical"): replace(
+        _SKIP_GRAM, lr=0.3, epochs=3, batch=2048, centres_a_worker=512, tiles_a_group=1
     ),
-    ("skip-gram", "softmax"): Recipe(lr=0.25, batch=1024, centres_a_worker=256, tiles_a_group=1),
-    ("cbow", "sampled-softmax"): Recipe(lr=0.5, output_rate=0.7, accumulator=0.5),
-    ("cbow", "negative"): Recipe(lr=0.6, epochs=3, output_rate=0.4, accumulator=0.3),
-    ("cbow", "hierarchical"): Recipe(
-        lr=0.7, batch=4096, centres_a_worker=512, output_rate=0.8, accumulator=0.3, tiles_a_group=1
+    ("skip-gram", "softmax"): replace(
+        _SKIP_GRAM, batch=1024, centres_a_worker=256, tiles_a_group=1
     ),
-    ("cbow", "softmax"): Recipe(
-        lr=0.5, batch=1024, centres_a_worker=256, output_rate=0.4, accumulator=0.3, tiles_a_group=1
+    ("cbow", "sampled-softmax"): _CBOW,
+    ("cbow", "negative"): replace(_CBOW, lr=0.6, candidates=48, output_rate=0.4, accumulator=0.3),
+    ("cbow", "hierarchical"): replace(
+        _CBOW, lr=0.6, epochs=1, batch=4096, centres_a_worker=512, centres=16, tiles_a_group=1
+    ),
+    ("cbow", "softmax"): replace(
+        _CBOW, output_rate=0.4, batch=1024, centres_a_worker=256, tiles_a_group=1
     ),
 }
 
@@ -71,7 +84,7 @@ def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
         "epochs": max(recipe.epochs, round(2 * (3e6 / words) ** 0.4)),
         "sample": vocabulary.usual_sample(),
         "lr": settings.optimizer.lr if settings.optimizer else _rate(recipe, settings.dim),
-        "candidates": recipe.candidates,
+        "candidates": _candidates(recipe, len(vocabulary)),
         "batch": batch,
         "workers": max(1, min(machine.cores(), useful_workers)),
     }
@@ -84,16 +97,39 @@ def _rate(recipe: Recipe, dim: int) -> float:
     return float(f"{recipe.lr * min(1, (100 / dim) ** 0.5):.2g}")
 
 
+def _candidates(recipe: Recipe, V: int) -> int:
+    """About one for every 500 words: in a large vocabulary, few draws are hard to tell apart."""
+    return min(recipe.candidates, max(48, 16 * (V // 8000)))
+
+
 def for_plain_batches(given: Settings, fitted: Settings) -> Settings:
     """The given settings, with a step that suits a model that takes no tiles."""
     return replace(given, batch=given.batch or min(fitted.batch, PLAIN_BATCH))
 
 
-def fitted_recipe(settings: Settings) -> Recipe:
-    """The recipe, with tiles and groups whose centres add up to about `settings.batch`."""
+def fitted_recipe(settings: Settings, vocabulary: Vocabulary, items: bool) -> Recipe:
+    """The recipe for this data, with tiles whose centres add up to about `settings.batch`."""
     recipe = recipe_for(settings)
     tiles = max(1, round(settings.batch / recipe.centres))
-    groups = max(1, round(tiles / recipe.tiles_a_group))
+    groups = round(tiles / recipe.tiles_a_group)
+    # Workers take whole groups, and two or four of them should have equal shares.
+    groups = min(tiles, 4 * max(1, round(groups / 4)))
     tiles_a_group = round(tiles / groups)
-    centres = round(settings.batch / (groups * tiles_a_group))
-    return replace(recipe, centres=centres, tiles_a_group=tiles_a_group, groups_a_step=groups)
+    return replace(
+        recipe,
+        centres=round(settings.batch / (groups * tiles_a_group)),
+        tiles_a_group=tiles_a_group,
+        groups_a_step=groups,
+        output_weight=_output_weight(recipe, int(vocabulary.counts.sum()), items),
+    )
+
+
+def _output_weight(recipe: Recipe, words: int, items: bool) -> float:
+    """Output vectors bring words that occur together closer, at some cost to grammar.
+
+    That helps items, and a text that is too small for its input vectors alone. More than half
+    would mix up words that merely stand side by side, such as a verb and its object.
+    """
+    if items:
+        return 0.5
+    return float(np.interp(words, [4e6, 16e6], [0.5, recipe.output_weight]))

@@ -18,6 +18,7 @@ from word2vec.training.own_parts import make_part, takes_tiles
 from word2vec.training.parts import loss_kind, model_maker
 from word2vec.training.recipes import Recipe, fitted_recipe, fitted_settings, for_plain_batches
 from word2vec.training.settings import Settings
+from word2vec.vectors.lookup import is_word
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.word_vectors import Ranking, WordVectors
 
@@ -28,7 +29,11 @@ class Run:
     """What `train` returns, and `Run.load` reads back from a run's folder."""
 
     def __init__(
-        self, settings: Settings, vocabulary: Vocabulary, recipe: Recipe | None = None
+        self,
+        settings: Settings,
+        vocabulary: Vocabulary,
+        recipe: Recipe | None = None,
+        items: bool = False,
     ) -> None:
         """An untrained model. Settings that are left out, and the recipe, are chosen here."""
         limits.check_vocabulary(settings, vocabulary)
@@ -39,7 +44,7 @@ class Run:
         self._make_model()
         if not takes_tiles(self.model):
             self.settings = fitted_settings(for_plain_batches(settings, self.settings), vocabulary)
-        self.recipe = recipe or fitted_recipe(self.settings)
+        self.recipe = recipe or fitted_recipe(self.settings, vocabulary, items)
         self.history: list[Row] = []
         self.is_training = False
         self._vectors: WordVectors | None = None
@@ -126,12 +131,12 @@ class Run:
         """For each of n given words, log P(word | it) of every word. (n, V)"""
         return self._log_probabilities(self.W_in[word_ids])
 
-    def predict(self, words: str | list[str], topn: int = 10) -> Ranking:
+    def predict(self, words: Any, topn: int = 10) -> Ranking:
         """The likeliest words, with their probabilities in the subsampled text.
 
         Skip-gram predicts the context of one centre word; CBOW the centre of a context.
         """
-        words = [words] if isinstance(words, str) else words
+        words = [words] if is_word(words) else list(words)
         if not words or topn < 1 or (len(words) > 1 and isinstance(self.model, SkipGram)):
             raise InputError("give CBOW some words or skip-gram one, and ask for at least 1 answer")
         vectors = self.vectors

@@ -20,6 +20,7 @@ KEPT_OF_RECIPE = (
     "tiles_a_group",
     "groups_a_step",
     "output_weight",
+    "pool",
 )
 
 
@@ -97,4 +98,5 @@ def _recipe_of_format_1(settings: Settings) -> dict[str, Any]:
         "tiles_a_group": tiles_a_group,
         "groups_a_step": settings.batch // (centres * tiles_a_group),
         "output_weight": 0.0 if input_alone else 1.0,
+        "pool": 1 << 25,
     }

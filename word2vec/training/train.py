@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
-from nplayers import Callback, InputError
+from nplayers import Callback, InputError, Trainer
 from nplayers.tools.files import PathLike
 from word2vec.text import corpus_format_1
 from word2vec.text.corpus import READING_FORMAT, Corpus, Source, Texts, read_corpus
@@ -59,7 +59,10 @@ def train(
         if out is not None:
             folder = stack.enter_context(closing(RunFolder(out, resume, overwrite, tensorboard)))
         plan = _plan(folder, options, find_tests(evaluate, test_encoding))
-        return _carry_out(plan, source, texts, folder, watch)
+        run, trainer = _carry_out(plan, source, texts, folder, watch)
+        if folder:
+            folder.finish(trainer, run.vectors)
+    return run
 
 
 def _carry_out(
@@ -68,11 +71,11 @@ def _carry_out(
     texts: Texts,
     folder: RunFolder | None,
     watch: Watch | None,
-) -> Run:
+) -> tuple[Run, Trainer]:
     tests = load_tests(plan.test_files)
     reading_format = _reading_format(folder)
     corpus = _read(source, texts, plan.settings, reading_format)
-    run = Run(plan.settings, corpus.vocabulary, plan.recipe)
+    run = Run(plan.settings, corpus.vocabulary, plan.recipe, corpus.items)
     fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
     trainer = make_trainer(run, fall_ends)
 
@@ -90,9 +93,8 @@ def _carry_out(
     epochs_left = run.settings.epochs - trainer.position.epoch
     trainer.fit_stream(make_batches(run, corpus), epochs_left, eval_interval=_steps_a_row(run))
     run.is_training = False
-    if folder:
-        folder.finish(trainer, run.vectors)
-    return run
+    trainer.callbacks.clear()  # they may hold the corpus, whose memory the results can now use
+    return run, trainer
 
 
 def _check_options(source: Source | Corpus, options: dict[str, Any]) -> None:
@@ -119,6 +121,7 @@ def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFil
         return _Plan(Settings(**options), None, [], test_files)
     checkpoint = folder.checkpoint
     given = {name: value for name, value in options.items() if value is not None}
+    checkpoint.about.get("settings", {}).setdefault("optimizer", None)  # format 1 had only ours
     folder.check_settings(stored.as_stored(given))
     settings = stored.stored_settings(checkpoint, given)
     if settings.optimizer:
