@@ -26,7 +26,7 @@ from word2vec.vectors.word_vectors import unit_length
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
 
-from benchmarks import _gensim
+from benchmarks._processes import write_tokenized
 from benchmarks._steps import seconds_a_word, zipf_corpus
 
 DIM = 100  # the default of `word2vec train`, as is the window
@@ -39,7 +39,7 @@ def median_seconds(job: Callable[[], object], tries: int = 3) -> float:
 
 def time_reading(path: str, scratch: Path) -> None:
     tokenized = str(scratch / "text.txt")
-    _gensim.prepare(path, tokenized, encoding="utf-8", join="")
+    write_tokenized(read_corpus(path, min_count=1), Path(tokenized))
     ours = median_seconds(lambda: read_corpus(path))
     theirs = median_seconds(lambda: Word2Vec().build_vocab(corpus_file=tokenized))
     print(
