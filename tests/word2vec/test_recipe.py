@@ -135,10 +135,15 @@ def test_the_tree_follows_the_subsampled_counts(skewed):
 
 @pytest.mark.parametrize("loss", ["sampled-softmax", "hierarchical"])
 def test_the_export_adds_the_output_vectors_and_takes_off_the_mean(skewed, loss):
-    run = train(skewed, "run", loss=loss, dim=4, epochs=2, sample=0.002)
-    both = run.W_in + 0.5 * run.table("output").matrix
-    expected = both - np.average(both, axis=0, weights=kept_counts(run, 0.002))
-    assert_allclose(WordVectors.load("run").matrix, expected, atol=1e-6)
+    run = train(skewed, "run", loss=loss, dim=2, epochs=2, sample=0.002)
+    counts = kept_counts(run, 0.002)
+    inputs, outputs = (run.table(name).matrix.astype(float) for name in ("input", "output"))
+    inputs, outputs = (x - np.average(x, axis=0, weights=counts) for x in (inputs, outputs))
+    weighted = [np.sqrt(counts)[:, None] * x for x in (outputs, inputs)]
+    fitted = np.linalg.lstsq(*weighted)[0]
+    rotation = pytest.importorskip("scipy.linalg").orthogonal_procrustes(*weighted)[0]
+    expected = inputs + 0.5 * outputs + 0.4 * outputs @ fitted + 0.15 * outputs @ rotation
+    assert_allclose(WordVectors.load("run").matrix, expected, atol=1e-4)
 
 
 def blas_threads():
@@ -215,9 +220,9 @@ def test_a_step_has_about_as_many_centres_as_asked_for(batch):
     [
         (100_000, 2_000, False, (8, 4e-4, 48, 512, 0.5)),
         (1_000_000, 13_000, False, (3, 1e-4, 48, 8192, 0.5)),
-        (10_000_000, 40_000, False, (2, 1e-4, 80, 8192, 0.25)),
-        (17_000_000, 68_000, False, (2, 1e-4, 96, 8192, 0)),
-        (17_000_000, 68_000, True, (2, 1e-4, 96, 8192, 0.5)),
+        (10_000_000, 40_000, False, (2, 6e-5, 80, 8192, 0.25)),
+        (17_000_000, 68_000, False, (2, 6e-5, 80, 8192, 0)),
+        (17_000_000, 68_000, True, (2, 6e-5, 80, 8192, 0.5)),
     ],
 )
 def test_the_defaults_follow_the_size_and_kind_of_the_data(words, V, items, expected):

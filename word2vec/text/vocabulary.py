@@ -31,7 +31,7 @@ class Vocabulary:
         total = int(self.counts.sum())
         if total <= 1000:
             return 0.0
-        by_size = max(1e-4, 0.14 / total**0.5)
+        by_size = max(6e-5, 0.14 / total**0.5)
         # With few words, such as the items of a shop, a low threshold would thin out all of them.
         threshold = max(by_size, 0.5 / len(self))
         return float(f"{threshold:.1g}")

@@ -22,7 +22,7 @@ class Recipe:
     # These stand in for the settings that the user leaves out.
     lr: float
     epochs: int = 2
-    candidates: int = 96
+    candidates: int = 80
     batch: int = 8192
     centres_a_worker: int = 2048  # the fewest of a step that repay another thread
 
@@ -33,19 +33,28 @@ class Recipe:
     centres: int = 22  # in a tile
     tiles_a_group: int = 16  # that share their candidates
     groups_a_step: int = 0  # follows from the batch
-    output_weight: float = 0.0  # of the output vectors in the exported ones
+    output_weight: float = 0.0  # of the output vectors, as they are, in the exported ones
+    fitted_weight: float = 0.4  # and of them fitted to the input vectors (see export.py)
+    rotated_weight: float = 0.15  # and of them rotated onto the input vectors
     pool: int = POOL  # words that are shuffled together
 
 
 _SKIP_GRAM = Recipe(lr=0.25)
-_CBOW = Recipe(lr=0.5, output_rate=0.7, accumulator=0.5, output_weight=0.5)
+_CBOW = Recipe(
+    lr=0.5,
+    output_rate=0.7,
+    accumulator=0.5,
+    output_weight=0.4,
+    fitted_weight=0.5,
+    rotated_weight=0.3,
+)
 
 # A tree and a full softmax draw no candidates, and do much more work for each centre.
 RECIPES = {
     ("skip-gram", "sampled-softmax"): replace(_SKIP_GRAM, accumulator=2),
     ("skip-gram", "negative"): replace(_SKIP_GRAM, lr=0.3, epochs=3, candidates=48, accumulator=2),
     ("skip-gram", "hierarchical"): replace(
-        _SKIP_GRAM, lr=0.3, epochs=3, batch=2048, centres_a_worker=512, tiles_a_group=1
+        _SKIP_GRAM, lr=0.3, batch=2048, centres_a_worker=512, tiles_a_group=1
     ),
     ("skip-gram", "softmax"): replace(
         _SKIP_GRAM, batch=1024, centres_a_worker=256, tiles_a_group=1
@@ -98,8 +107,8 @@ def _rate(recipe: Recipe, dim: int) -> float:
 
 
 def _candidates(recipe: Recipe, V: int) -> int:
-    """About one for every 500 words: in a large vocabulary, few draws are hard to tell apart."""
-    return min(recipe.candidates, max(48, 16 * (V // 8000)))
+    """A large vocabulary needs more draws before one of them is a hard wrong answer."""
+    return recipe.candidates if V > 30_000 else 48
 
 
 def for_plain_batches(given: Settings, fitted: Settings) -> Settings:

@@ -14,6 +14,7 @@ from word2vec.models import CBOW, SkipGram
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.text.warning import warn
 from word2vec.training import limits, stored
+from word2vec.training.export import combine
 from word2vec.training.own_parts import make_part, takes_tiles
 from word2vec.training.parts import loss_kind, model_maker
 from word2vec.training.recipes import Recipe, fitted_recipe, fitted_settings, for_plain_batches
@@ -98,15 +99,9 @@ class Run:
         return self._vectors
 
     def export(self) -> WordVectors:
-        """The input vectors plus some of the output vectors, less their mean.
-
-        Both tables learn something of each word, and what all words share says nothing of any.
-        """
-        matrix = self._output_vectors() * np.float32(self.recipe.output_weight)
-        matrix += self.W_in
-        counts = self.vocabulary.counts * self.keep  # of the text as it is trained on
-        shares = (counts / counts.sum()).astype(np.float32)
-        matrix -= np.einsum("v,vh->h", shares, matrix)  # BLAS's rounding depends on its threads
+        """The vectors as they stand now, made from both tables."""
+        counts = self.vocabulary.counts * self.keep
+        matrix = combine(self.W_in, self._output_vectors(), counts, self.recipe)
         return WordVectors(self.vocabulary.words, matrix, copy=False)
 
     def table(self, name: str) -> WordVectors:

@@ -20,6 +20,8 @@ KEPT_OF_RECIPE = (
     "tiles_a_group",
     "groups_a_step",
     "output_weight",
+    "fitted_weight",
+    "rotated_weight",
     "pool",
 )
 
@@ -98,5 +100,7 @@ def _recipe_of_format_1(settings: Settings) -> dict[str, Any]:
         "tiles_a_group": tiles_a_group,
         "groups_a_step": settings.batch // (centres * tiles_a_group),
         "output_weight": 0.0 if input_alone else 1.0,
+        "fitted_weight": 0.0,
+        "rotated_weight": 0.0,
         "pool": 1 << 25,
     }
