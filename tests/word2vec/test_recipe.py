@@ -142,7 +142,7 @@ def test_the_export_adds_the_output_vectors_and_takes_off_the_mean(skewed, loss)
     weighted = [np.sqrt(counts)[:, None] * x for x in (outputs, inputs)]
     fitted = np.linalg.lstsq(*weighted)[0]
     rotation = pytest.importorskip("scipy.linalg").orthogonal_procrustes(*weighted)[0]
-    expected = inputs + 0.5 * outputs + 0.4 * outputs @ fitted + 0.15 * outputs @ rotation
+    expected = inputs + 0.5 * outputs + 0.4 * outputs @ fitted + 0.2 * outputs @ rotation
     assert_allclose(WordVectors.load("run").matrix, expected, atol=1e-4)
 
 
@@ -218,11 +218,11 @@ def test_a_step_has_about_as_many_centres_as_asked_for(batch):
 @pytest.mark.parametrize(
     ("words", "V", "items", "expected"),
     [
-        (100_000, 2_000, False, (8, 4e-4, 48, 512, 0.5)),
-        (1_000_000, 13_000, False, (3, 1e-4, 48, 8192, 0.5)),
-        (10_000_000, 40_000, False, (2, 6e-5, 80, 8192, 0.25)),
-        (17_000_000, 68_000, False, (2, 6e-5, 80, 8192, 0)),
-        (17_000_000, 68_000, True, (2, 6e-5, 80, 8192, 0.5)),
+        (100_000, 2_000, False, (7, 4e-4, 48, 512, 0.5)),
+        (1_000_000, 13_000, False, (2, 1e-4, 48, 8192, 0.5)),
+        (10_000_000, 40_000, False, (2, 6e-5, 56, 8192, 0.25)),
+        (17_000_000, 68_000, False, (2, 6e-5, 56, 8192, 0)),
+        (17_000_000, 68_000, True, (2, 6e-5, 56, 8192, 0.5)),
     ],
 )
 def test_the_defaults_follow_the_size_and_kind_of_the_data(words, V, items, expected):

@@ -22,7 +22,7 @@ class Recipe:
     # These stand in for the settings that the user leaves out.
     lr: float
     epochs: int = 2
-    candidates: int = 80
+    candidates: int = 56
     batch: int = 8192
     centres_a_worker: int = 2048  # the fewest of a step that repay another thread
 
@@ -35,7 +35,7 @@ class Recipe:
     groups_a_step: int = 0  # follows from the batch
     output_weight: float = 0.0  # of the output vectors, as they are, in the exported ones
     fitted_weight: float = 0.4  # and of them fitted to the input vectors (see export.py)
-    rotated_weight: float = 0.15  # and of them rotated onto the input vectors
+    rotated_weight: float = 0.2  # and of them rotated onto the input vectors
     pool: int = POOL  # words that are shuffled together
 
 
@@ -44,6 +44,7 @@ _CBOW = Recipe(
     lr=0.5,
     output_rate=0.7,
     accumulator=0.5,
+    candidates=80,
     output_weight=0.4,
     fitted_weight=0.5,
     rotated_weight=0.3,
@@ -90,7 +91,7 @@ def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
     batch = min(recipe.batch, max(32, about_one_percent))
     useful_workers = (settings.batch or batch) // recipe.centres_a_worker
     chosen = {
-        "epochs": max(recipe.epochs, round(2 * (3e6 / words) ** 0.4)),
+        "epochs": max(recipe.epochs, round(2 * (1.4e6 / words) ** 0.5)),
         "sample": vocabulary.usual_sample(),
         "lr": settings.optimizer.lr if settings.optimizer else _rate(recipe, settings.dim),
         "candidates": _candidates(recipe, len(vocabulary)),
