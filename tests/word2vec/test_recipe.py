@@ -143,6 +143,7 @@ def test_the_export_adds_the_output_vectors_and_takes_off_the_mean(skewed, loss)
     fitted = np.linalg.lstsq(*weighted)[0]
     rotation = pytest.importorskip("scipy.linalg").orthogonal_procrustes(*weighted)[0]
     expected = inputs + 0.5 * outputs + 0.4 * outputs @ fitted + 0.2 * outputs @ rotation
+    expected -= expected.mean(axis=0)
     assert_allclose(WordVectors.load("run").matrix, expected, atol=1e-4)
 
 

@@ -21,7 +21,10 @@ def combine(inputs: Floats, outputs: Floats, counts: Floats, recipe: Recipe) -> 
             mixing += recipe.fitted_weight * fitted + recipe.rotated_weight * rotation
         matrix: Floats = outputs @ mixing.astype(np.float32)
         matrix += inputs
-        matrix -= shares @ matrix
+        if recipe.mean_by_counts:
+            matrix -= shares @ matrix
+        else:
+            matrix -= matrix.mean(axis=0, dtype=np.float64).astype(np.float32)
     return matrix
 
 

@@ -36,6 +36,7 @@ class Recipe:
     output_weight: float = 0.0  # of the output vectors, as they are, in the exported ones
     fitted_weight: float = 0.4  # and of them fitted to the input vectors (see export.py)
     rotated_weight: float = 0.2  # and of them rotated onto the input vectors
+    mean_by_counts: bool = False  # whether frequent words count more in the mean taken off
     pool: int = POOL  # words that are shuffled together
 
 

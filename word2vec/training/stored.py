@@ -22,6 +22,7 @@ KEPT_OF_RECIPE = (
     "output_weight",
     "fitted_weight",
     "rotated_weight",
+    "mean_by_counts",
     "pool",
 )
 
@@ -102,5 +103,6 @@ def _recipe_of_format_1(settings: Settings) -> dict[str, Any]:
         "output_weight": 0.0 if input_alone else 1.0,
         "fitted_weight": 0.0,
         "rotated_weight": 0.0,
+        "mean_by_counts": True,
         "pool": 1 << 25,
     }
