@@ -172,9 +172,8 @@ def test_blas_has_one_thread_while_training_and_gets_its_own_back(lines, workers
 STORED_TEXT = [list("abcdabce")] * 5
 
 
-@pytest.mark.parametrize("name", ["run_format_1"])
-def test_a_stored_run_exports_the_vectors_that_it_saved(root, name):
-    stored = root / "tests/fixtures" / name
+def test_a_stored_run_of_format_1_exports_the_vectors_that_it_saved(root):
+    stored = root / "tests/fixtures/run_format_1"
     assert_allclose(Run.load(stored).vectors.matrix, WordVectors.load(stored).matrix, atol=1e-6)
 
 
@@ -191,9 +190,9 @@ def test_a_stored_run_of_format_1_trains_on_as_a_naive_loop_does(root):
     assert_allclose(run.W_out, W_out, atol=1e-5)
 
 
-@pytest.mark.parametrize("model", ["skip-gram", "cbow"])
-def test_a_stopped_run_of_format_1_ends_where_its_release_ended_it(root, model):
-    stored = root / "tests/fixtures" / f"stopped_{model}_format_1"
+@pytest.mark.parametrize("name", ["skip-gram_format_1", "cbow_format_1", "skip-gram_format_2"])
+def test_a_stopped_run_ends_where_its_release_ended_it(root, name):
+    stored = root / "tests/fixtures" / f"stopped_{name}"
     shutil.copytree(stored, "run")
     text = [line.split() for line in (stored / "text.txt").read_text().splitlines()]
     train(text, "run", resume=True)
