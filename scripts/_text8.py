@@ -8,6 +8,8 @@ from nplayers.contract import Floats
 from word2vec import Corpus, WordVectors
 from word2vec.cli.console import Parser, note, show
 from word2vec.cli.training import summary
+from word2vec.text import spelling_format_1, tokenizers
+from word2vec.text.tokenizers import Tokenizer
 from word2vec.training.folder import RunFolder
 from word2vec.vectors.word_vectors import unit_length
 
@@ -76,3 +78,8 @@ def write_embeddings(folder: RunFolder, vectors: WordVectors) -> None:
     """embeddings.txt, as the published run wrote it: unit-length rows without their words."""
     unit_vectors = WordVectors(vectors.words, unit_length(vectors.matrix))
     folder.write("embeddings.txt", lambda path: unit_vectors.save(path, "matrix", decimals=5))
+
+
+def tokenizer_for(folder: RunFolder) -> Tokenizer:
+    """A run of format 1 must spell its text as it did then, or it could not resume."""
+    return spelling_format_1.words if folder.reading_format == 1 else tokenizers.words

@@ -15,6 +15,7 @@ from word2vec.cli.console import Args, download_progress, guarded, show
 from word2vec.cli.options import open_folder
 from word2vec.text.corpus import BREAK
 from word2vec.text.datasets import locate
+from word2vec.text.tokenizers import Tokenizer
 from word2vec.text.vocabulary import load_words
 
 SETTINGS = [
@@ -34,12 +35,13 @@ def parse_options(arguments: list[str] | None = None) -> Args:
     return args
 
 
-def read_data(args: Args) -> Corpus:
+def read_data(args: Args, tokenizer: str | Tokenizer = "words") -> Corpus:
     """The text as ids in order of falling count. Rare words become UNK, id 0."""
     corpus = read_corpus(
         locate(args.corpus, download_progress()),
         min_count=1,
         max_vocab=args.vocab_size,
+        tokenizer=tokenizer,
         encoding=args.encoding,
         unknown="UNK",
         words=load_words(args.vocabulary) if args.vocabulary else None,
@@ -89,7 +91,7 @@ def main() -> None:
     folder = open_folder(args, "cbow", extra_files=["embeddings.txt"])
 
     # Data
-    corpus = read_data(args)
+    corpus = read_data(args, _text8.tokenizer_for(folder))
     words = corpus.vocabulary.words
 
     # Model

@@ -130,7 +130,10 @@ def test_a_stopped_text8_run_of_format_1_ends_where_its_release_ended_it(script,
     shutil.copytree(stored, "run")
     stopped_history = Checkpoint("run/checkpoint.npz").history
     options = "--vocab-size 15 --dim 4 --candidates 5 --batch 3 --window-size 5 --lr 0.3 --epochs 2"
-    script("train_skip_gram", stored / "text.txt", "--out", "run", "--resume", *options.split())
+    text = (stored / "text.txt").read_text()
+    assert "o" in text
+    Path("text.txt").write_text(text.replace("o", "º"), "utf-8")  # format 1 spelt both as o
+    script("train_skip_gram", "text.txt", "--out", "run", "--resume", *options.split())
 
     # A run that began afresh would reach the same vectors, but not with the stored seconds.
     assert Checkpoint("run/checkpoint.npz").history[:5] == stopped_history

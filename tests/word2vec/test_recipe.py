@@ -174,6 +174,7 @@ STORED_TEXT = [list("abcdabce")] * 5
 
 def test_a_stored_run_of_format_1_exports_the_vectors_that_it_saved(root):
     stored = root / "tests/fixtures/run_format_1"
+    assert Run.load(stored).recipe.pool == 2**25  # only a long text would show a difference
     assert_allclose(Run.load(stored).vectors.matrix, WordVectors.load(stored).matrix, atol=1e-6)
 
 

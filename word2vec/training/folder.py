@@ -11,6 +11,7 @@ from nplayers.checkpoint import Checkpoint, SaveCheckpoints, save_checkpoint
 from nplayers.tools.files import PathLike, move_into_place, remove_partials
 from nplayers.tools.history import as_columns
 from nplayers.tools.loss_file import LossFile
+from word2vec.text.corpus import READING_FORMAT
 from word2vec.text.run_files import RESULTS
 from word2vec.text.vocabulary import save_words
 from word2vec.text.warning import warn
@@ -54,6 +55,13 @@ class RunFolder:
     def close(self) -> None:
         """Let another run use the folder. `finish` does not, as a script may write more."""
         self.lock.release()
+
+    @property
+    def reading_format(self) -> int:
+        """The format whose rules read the corpus. A run keeps its own for good."""
+        if not self.checkpoint:
+            return READING_FORMAT
+        return int(self.checkpoint.about.get("reading", self.checkpoint.version))
 
     def _choose_where_to_work(self, overwrite: bool) -> Path:
         aside = self.path / "new-run"
@@ -103,7 +111,11 @@ class RunFolder:
             self._restore(self.checkpoint, trainer, about)
         elif self.resume:
             warn(f"{self.path} holds no checkpoint, so this run starts from the beginning")
-        self.about = about | {"finished": False, "files": self.claims}
+        self.about = about | {
+            "finished": False,
+            "files": self.claims,
+            "reading": self.reading_format,
+        }
         self.loss_file = LossFile(self.work / "loss.csv")
 
         if not self.finished:

@@ -73,7 +73,7 @@ def _carry_out(
     watch: Watch | None,
 ) -> tuple[Run, Trainer]:
     tests = load_tests(plan.test_files)
-    reading_format = _reading_format(folder)
+    reading_format = folder.reading_format if folder else READING_FORMAT
     corpus = _read(source, texts, plan.settings, reading_format)
     run = Run(plan.settings, corpus.vocabulary, plan.recipe, corpus.items)
     fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
@@ -86,7 +86,6 @@ def _carry_out(
     if folder:
         about = stored.describe(run.settings, run.recipe, run.vocabulary)
         about |= {"corpus": corpus.fingerprint(), "ends": fall_ends, "tests": plan.test_files}
-        about["reading"] = reading_format
         folder.begin(trainer, about, example_inputs(run, corpus))
     run.history = trainer.history
 
@@ -131,13 +130,6 @@ def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFil
         earlier_tests = [file for file in checkpoint.about["tests"] if os.path.exists(file[0])]
     test_files = test_files or earlier_tests
     return _Plan(settings, stored.stored_recipe(checkpoint, settings), fall_ends, test_files)
-
-
-def _reading_format(folder: RunFolder | None) -> int:
-    """The format whose rules read the corpus. A run keeps its own, however often it is saved."""
-    if not (folder and folder.checkpoint):
-        return READING_FORMAT
-    return int(folder.checkpoint.about.get("reading", folder.checkpoint.version))
 
 
 def _read(source: Source | Corpus, texts: Texts, settings: Settings, reading_format: int) -> Corpus:
