@@ -30,3 +30,9 @@ def test_films_are_found_among_the_twenty_nearest(module):
     vectors = WordVectors([str(i) for i in range(40)], np.c_[np.cos(angles), np.sin(angles)])
     history = ["39", *"01234", "24", "25", "unknown"]
     assert module("_quality").films_found([history], vectors) == 50
+
+
+def test_a_step_can_be_timed_where_a_whole_run_would_be_refused(module, monkeypatch):
+    monkeypatch.setattr("word2vec.training.limits.MOST_SCORES", 1)
+    steps = module("_steps")
+    assert steps.seconds_a_word(steps.zipf_corpus(50, 5000), 0, loss="softmax", sample=0) > 0

@@ -11,13 +11,17 @@ LONGEST_PATH = 25  # in a Huffman tree of real counts
 
 
 def check_vocabulary(settings: Settings, vocabulary: Vocabulary) -> None:
-    V = len(vocabulary)
-    words = int(vocabulary.counts.sum())
-    if V < 2:
+    if len(vocabulary) < 2:
         raise InputError(
             f"only one word occurs {settings.min_count} times or more, and vectors need two: "
             "lower `min_count`, or add text"
         )
+
+
+def check_work(settings: Settings, vocabulary: Vocabulary) -> None:
+    """A full softmax on a real text would take days."""
+    V = len(vocabulary)
+    words = int(vocabulary.counts.sum())
     kind = loss_kind(settings.loss)
     scores_every_word = not (kind.sampled or kind.tree)
     if scores_every_word and V * words > MOST_SCORES:

@@ -9,7 +9,7 @@ from nplayers import Callback, InputError, Trainer
 from nplayers.tools.files import PathLike
 from word2vec.text import corpus_format_1
 from word2vec.text.corpus import READING_FORMAT, Corpus, Source, Texts, read_corpus
-from word2vec.training import stored
+from word2vec.training import limits, stored
 from word2vec.training.assembly import example_inputs, make_batches, make_trainer
 from word2vec.training.folder import RunFolder
 from word2vec.training.recipes import Recipe
@@ -75,6 +75,7 @@ def _carry_out(
     tests = load_tests(plan.test_files)
     reading_format = folder.reading_format if folder else READING_FORMAT
     corpus = _read(source, texts, plan.settings, reading_format)
+    limits.check_work(plan.settings, corpus.vocabulary)
     run = Run(plan.settings, corpus.vocabulary, plan.recipe, corpus.items)
     fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
     trainer = make_trainer(run, fall_ends)
