@@ -239,3 +239,9 @@ def test_words_that_only_stand_side_by_side_are_not_taken_for_alike(rng):
     vectors = train(text).vectors
     for word, nearest in zip(vectors.words, vectors.neighbours(vectors.words, 3), strict=True):
         assert {other[:2] for other, _ in nearest} == {word[:2]}
+
+
+def test_very_long_vectors_are_exported_without_a_map_between_the_tables():
+    run = train([["a", "b", "c"]] * 5, dim=1001, epochs=1)
+    expected = run.W_in + 0.5 * run.W_out
+    assert_allclose(run.vectors.matrix, expected - expected.mean(axis=0), atol=1e-6)

@@ -15,11 +15,13 @@ def combine(inputs: Floats, outputs: Floats, counts: Floats, recipe: Recipe) -> 
     """
     shares = (counts / counts.sum()).astype(np.float32)
     with one_blas_thread():  # so that the rounding does not depend on the number of cores
-        mixing = recipe.output_weight * np.eye(inputs.shape[1])
         if recipe.fitted_weight or recipe.rotated_weight:
             fitted, rotation = _maps_to_inputs(inputs, outputs, shares)
+            mixing = recipe.output_weight * np.eye(inputs.shape[1])
             mixing += recipe.fitted_weight * fitted + recipe.rotated_weight * rotation
-        matrix: Floats = outputs @ mixing.astype(np.float32)
+            matrix: Floats = outputs @ mixing.astype(np.float32)
+        else:
+            matrix = outputs * np.float32(recipe.output_weight)
         matrix += inputs
         if recipe.mean_by_counts:
             matrix -= shares @ matrix

@@ -74,6 +74,9 @@ RECIPES = {
 # A whole plain batch shares one draw of candidates, so it must be smaller than a batch of tiles.
 PLAIN_BATCH = 512
 
+# The time to find a map between the two tables grows with the cube of the dimension.
+MOST_MAPPED_DIMENSIONS = 1000
+
 
 def recipe_for(settings: Settings) -> Recipe:
     """A user's own part gets the recipe of the built-in one that is most like it."""
@@ -121,6 +124,8 @@ def for_plain_batches(given: Settings, fitted: Settings) -> Settings:
 def fitted_recipe(settings: Settings, vocabulary: Vocabulary, items: bool) -> Recipe:
     """The recipe for this data, with tiles whose centres add up to about `settings.batch`."""
     recipe = recipe_for(settings)
+    if settings.dim > MOST_MAPPED_DIMENSIONS:
+        recipe = replace(recipe, fitted_weight=0, rotated_weight=0)
     tiles = max(1, round(settings.batch / recipe.centres))
     groups = round(tiles / recipe.tiles_a_group)
     # Workers take whole groups, and two or four of them should have equal shares.
