@@ -1,4 +1,7 @@
-"""Sampled softmax (Jean et al. 2015): a softmax over the target and K candidates."""
+"""Sampled softmax (Jean et al. 2015): a softmax over the target and K candidates.
+
+`row_sums(x)` is x.sum(axis=-1, keepdims=True), and `largest(x)` is x.max().
+"""
 
 import numpy as np
 

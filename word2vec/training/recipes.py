@@ -143,8 +143,8 @@ def fitted_recipe(settings: Settings, vocabulary: Vocabulary, items: bool) -> Re
 def _output_weight(recipe: Recipe, words: int, items: bool) -> float:
     """Output vectors bring words that occur together closer, at some cost to grammar.
 
-    That helps items, and a text that is too small for its input vectors alone. More than half
-    would mix up words that merely stand side by side, such as a verb and its object.
+    That helps items, and a text that is too small for its input vectors alone. A weight near 1
+    begins to mix up words that merely stand side by side, such as a verb and its object.
     """
     if items:
         return 0.5
