@@ -1,7 +1,7 @@
 """An epoch's text: subsampled, cut into overlapping spans, and shuffled."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,9 @@ from nplayers.contract import Floats, Ids
 from word2vec.text.corpus import BREAK
 
 STRETCH = 1 << 16  # words subsampled at a time
-POOL = 5_000_000  # words shuffled together; a longer corpus is dealt into several pools
+# Words shuffled together. A longer corpus is dealt into several pools, which bounds the memory
+# but makes the loss jump where a pool, with articles not yet seen, begins.
+POOL = 1 << 27
 
 
 class Spans(NamedTuple):
@@ -42,7 +44,9 @@ def shuffled_spans(
     M = centres + 2 * window
     found_any = False
     for pools_done, pool in enumerate(rng.permutation(pools)):
-        words, lines = _lay_out(_subsample(ids, keep, pool, pools, rng), window, centres * multiple)
+        stretches = _subsample(ids, keep, pool, pools, rng)
+        most_words = len(ids) // pools + STRETCH
+        words, lines = _lay_out(stretches, most_words, window, centres * multiple)
         if len(words) < M:
             continue
         found_any = True
@@ -57,38 +61,53 @@ def shuffled_spans(
         raise InputError(_why_no_pairs(ids))
 
 
-def _subsample(ids: Ids, keep: Floats, pool: int, pools: int, rng: np.random.Generator) -> Ids:
+def _subsample(
+    ids: Ids, keep: Floats, pool: int, pools: int, rng: np.random.Generator
+) -> Iterator[Ids]:
     """Every `pools`-th stretch of the text, with frequent words thinned out."""
     keep = np.append(keep, 1).astype(np.float32)  # BREAK is -1, and so is always kept
     gap = np.full(1, BREAK, ids.dtype)
-    kept = [gap]
     for start in range(pool * STRETCH, len(ids), pools * STRETCH):
         stretch = ids[start : start + STRETCH]
         survives = rng.random(len(stretch), np.float32) < keep.take(stretch)
-        kept.append(stretch.compress(survives))
+        yield stretch.compress(survives)
         if pools > 1:  # the next stretch is from elsewhere in the text
-            kept.append(gap)
-    return np.concatenate([*kept, gap])
+            yield gap
+    yield gap
 
 
-def _lay_out(ids: Ids, window: int, multiple: int) -> tuple[Ids, Ids]:
+def _lay_out(
+    stretches: Iterable[Ids], most_words: int, window: int, multiple: int
+) -> tuple[Ids, Ids]:
     """The words that have a neighbour, padded to whole spans, and each one's line number.
 
     Line numbers wrap at 256, which is further than a window reaches.
     """
-    is_word = np.pad(ids != BREAK, 1)
-    follows_word = is_word[:-2]
-    precedes_word = is_word[2:]
-    usable = is_word[1:-1] & (follows_word | precedes_word)
-    words = ids[usable]
-    starts_line = ~follows_word[usable]
-    del ids, is_word, follows_word, precedes_word, usable  # the padding copies a large pool again
+    room = most_words + multiple + 2 * window  # what is never written to takes no memory
+    words = np.zeros(room, np.int32)
+    starts_line = np.zeros(room, np.uint8)
+    end = window
+    last_two = np.full(2, BREAK, np.int32)
+    for stretch in stretches:
+        # A word is placed only when the next is known, so a stretch's last waits for a turn.
+        ids = np.concatenate([last_two, stretch])
+        last_two = ids[-2:]
+        is_word = ids != BREAK
+        follows_word = is_word[:-2]
+        precedes_word = is_word[2:]
+        usable = is_word[1:-1] & (follows_word | precedes_word)
+        places = slice(end, end + np.count_nonzero(usable))
+        words[places] = ids[1:-1][usable]
+        starts_line[places] = ~follows_word[usable]
+        end = places.stop
 
     # Each word of the padding stands on a line of its own, and so is in no pair.
-    to_fill = -len(words) % multiple
-    padding = window, to_fill + window
-    starts_line = np.pad(starts_line, padding, constant_values=True)
-    return np.pad(words, padding), starts_line.cumsum(dtype=np.uint8)
+    to_fill = -(end - window) % multiple
+    length = end + to_fill + window
+    starts_line[:window] = True
+    starts_line[end:length] = True
+    starts_line = starts_line[:length]
+    return words[:length], starts_line.cumsum(dtype=np.uint8, out=starts_line)
 
 
 def _why_no_pairs(ids: Ids) -> str:
