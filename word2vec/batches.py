@@ -1,13 +1,16 @@
 """A corpus to batches: the book's plain ones, or tiles, which train several times as fast.
 
-A tile is T consecutive centres and the M = T + 2·window words that their windows span.
+A tile is T consecutive centres and a margin of words on each side: M = T + 2·margin words.
 Each word's vector is then fetched once a tile and not once a pair, and a band of weights
-says which of the T × M cells are pairs. Here T = 3 and the window is 2:
+says which of the T × M cells are pairs. Here T = 3, and the window and the margin are 2:
 
                  the  cat  sat  on   a   mat  today
         sat       ½    1    0   1    ½    0    0
         on        0    ½    1   0    1    ½    0
         a         0    0    ½   1    0    1    ½
+
+The outer columns cost a vector each and hold few pairs. So a long text, which can spare a few
+pairs, is trained with a margin that is narrower than the window.
 """
 
 from collections.abc import Callable, Iterator
@@ -44,7 +47,7 @@ def plain_batches(
 
     def batches(epoch: int) -> Iterator[Batch]:
         rng = np.random.default_rng([seed, epoch])
-        shape = {"window": window, "centres": 1, "count": batch_size}
+        shape = {"margin": window, "centres": 1, "count": batch_size}
         for spans in shuffled_spans(corpus.ids, keep, rng, **shape):
             target = spans.words[:, window]
             contexts = np.delete(spans.words, window, axis=1)
@@ -62,10 +65,15 @@ def _fill_gaps(contexts: Ids, in_line: Ids, rng: np.random.Generator) -> Ids:
     return np.where(in_line, contexts, np.take_along_axis(contexts, drawn, axis=1))
 
 
-def band(centres: int, window: int) -> Floats:
-    """(T, M) weights: 1 / distance within the window, and 0 outside it and at the centre."""
-    places = np.arange(centres + 2 * window)
-    centre_places = np.arange(centres) + window
+def band(centres: int, window: int, margin: int | None = None) -> Floats:
+    """(T, M) weights: 1 / distance within the window, and 0 outside it and at the centre.
+
+    Without a `margin`, the tile holds every centre's whole window.
+    """
+    if margin is None:
+        margin = window
+    places = np.arange(centres + 2 * margin)
+    centre_places = np.arange(centres) + margin
     distance = np.abs(places - centre_places[:, None])
     inside = (distance > 0) & (distance <= window)
     return np.where(inside, 1 / np.maximum(distance, 1), 0).astype(np.float32)
@@ -85,6 +93,7 @@ class Tiles:
     sampler: Sampler | None = None
     one_example_a_centre: bool = False  # as in CBOW; otherwise each pair is an example
     centres: int = 32
+    margin: int | None = None  # words on each side of the centres; by default a whole window
     tiles_a_group: int = 2
     groups_a_step: int = 64
     pool: int = POOL  # words that are shuffled together
@@ -92,12 +101,13 @@ class Tiles:
 
     def __call__(self, epoch: int) -> Iterator[Batch]:
         rng = np.random.default_rng([self.seed, epoch])
-        weights = band(self.centres, self.window)
+        margin = self.margin or self.window
+        weights = band(self.centres, self.window, margin)
         for spans in shuffled_spans(
             self.ids,
             self.keep,
             rng,
-            window=self.window,
+            margin=margin,
             centres=self.centres,
             count=self.groups_a_step * self.tiles_a_group,
             multiple=self.tiles_a_group,
@@ -109,7 +119,8 @@ class Tiles:
         T, M = band.shape
         words = spans.words.reshape(-1, self.tiles_a_group, M)
         lines = spans.lines.reshape(words.shape)
-        centres = slice(self.window, self.window + T)
+        margin = (M - T) // 2
+        centres = slice(margin, margin + T)
 
         weights = band  # without line ends, one band serves all tiles
         if (lines != lines[..., :1]).any():

@@ -164,3 +164,30 @@ def test_plain_batches_hold_each_centre_once_with_words_of_its_own_window():
         centre: set(context) for centre, context, _ in windows(lines, 2)
     }
     assert found[4] == [2, 3, 5, 6]
+
+
+@pytest.mark.parametrize("margin", [1, 2, 4])
+def test_a_narrow_margin_loses_only_the_pairs_that_reach_past_it(margin):
+    n, window, centres = 47, 5, 6
+    tiles = Tiles(np.arange(n, dtype=np.int32), np.ones(n), window, centres=centres, margin=margin)
+    expected = Counter()
+    for centre, context, _ in windows([range(n)], window):
+        first = centre // centres * centres
+        within = range(first - margin, first + centres + margin)
+        expected.update((centre, word, abs(word - centre)) for word in context if word in within)
+    assert pairs_in(tiles(0)) == expected
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "margin"),
+    [
+        (10_000, {}, 5),
+        (1_000_000, {}, 1),
+        (1_000_000, {"window": 2}, 1),
+        (1_000_000, {"window": 50}, 46),
+        (1_000_000, {"batch": 8}, 5),
+    ],
+)
+def test_only_a_long_text_in_whole_tiles_gets_a_narrow_margin(count, options, margin):
+    vocabulary = w2v.Vocabulary(["a", "b"], np.array([count, count]))
+    assert w2v.Run(w2v.Settings(**options), vocabulary).recipe.margin == margin

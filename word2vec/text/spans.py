@@ -18,7 +18,7 @@ POOL = 1 << 27
 
 
 class Spans(NamedTuple):
-    """One step's spans. Each is some consecutive centres, with a window more on both sides."""
+    """One step's spans. Each is some consecutive centres, with a margin on both sides."""
 
     words: Ids  # (spans, M)
     lines: Ids  # (spans, M), equal for words of one line
@@ -30,7 +30,7 @@ def shuffled_spans(
     keep: Floats,
     rng: np.random.Generator,
     *,
-    window: int,
+    margin: int,
     centres: int,
     count: int,
     multiple: int = 1,
@@ -41,12 +41,12 @@ def shuffled_spans(
     The last step of a pool may have fewer spans, but always a whole `multiple`.
     """
     pools = math.ceil(len(ids) / pool_size)
-    M = centres + 2 * window
+    M = centres + 2 * margin
     found_any = False
     for pools_done, pool in enumerate(rng.permutation(pools)):
         stretches = _subsample(ids, keep, pool, pools, rng)
         most_words = len(ids) // pools + STRETCH
-        words, lines = _lay_out(stretches, most_words, window, centres * multiple)
+        words, lines = _lay_out(stretches, most_words, margin, centres * multiple)
         if len(words) < M:
             continue
         found_any = True
@@ -77,16 +77,16 @@ def _subsample(
 
 
 def _lay_out(
-    stretches: Iterable[Ids], most_words: int, window: int, multiple: int
+    stretches: Iterable[Ids], most_words: int, margin: int, multiple: int
 ) -> tuple[Ids, Ids]:
     """The words that have a neighbour, padded to whole spans, and each one's line number.
 
     Line numbers wrap at 256, which is further than a window reaches.
     """
-    room = most_words + multiple + 2 * window  # what is never written to takes no memory
+    room = most_words + multiple + 2 * margin  # what is never written to takes no memory
     words = np.zeros(room, np.int32)
     starts_line = np.zeros(room, np.uint8)
-    end = window
+    end = margin
     last_two = np.full(2, BREAK, np.int32)
     for stretch in stretches:
         # A word is placed only when the next is known, so a stretch's last waits for a turn.
@@ -102,9 +102,9 @@ def _lay_out(
         end = places.stop
 
     # Each word of the padding stands on a line of its own, and so is in no pair.
-    to_fill = -(end - window) % multiple
-    length = end + to_fill + window
-    starts_line[:window] = True
+    to_fill = -(end - margin) % multiple
+    length = end + to_fill + margin
+    starts_line[:margin] = True
     starts_line[end:length] = True
     starts_line = starts_line[:length]
     return words[:length], starts_line.cumsum(dtype=np.uint8, out=starts_line)

@@ -49,6 +49,7 @@ def make_batches(run: Run, corpus: Corpus) -> Epochs:
             run.sampler,
             one_example_a_centre=isinstance(run.model, CBOW),
             centres=run.recipe.centres,
+            margin=run.recipe.margin,
             tiles_a_group=run.recipe.tiles_a_group,
             groups_a_step=run.recipe.groups_a_step,
             pool=run.recipe.pool,

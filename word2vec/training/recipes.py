@@ -31,6 +31,7 @@ class Recipe:
     accumulator: float = 1.0  # where Adagrad's starts
     hold: float = 0.5  # the share of the run before the learning rate falls
     centres: int = 22  # in a tile
+    margin: int | None = None  # words on each side of them; None is the whole window
     tiles_a_group: int = 16  # that share their candidates
     groups_a_step: int = 0  # follows from the batch
     output_weight: float = 0.0  # of the output vectors, as they are, in the exported ones
@@ -131,13 +132,26 @@ def fitted_recipe(settings: Settings, vocabulary: Vocabulary, items: bool) -> Re
     # Workers take whole groups, and two or four of them should have equal shares.
     groups = min(tiles, 4 * max(1, round(groups / 4)))
     tiles_a_group = round(tiles / groups)
+    centres = round(settings.batch / (groups * tiles_a_group))
+    words = int(vocabulary.counts.sum())
     return replace(
         recipe,
-        centres=round(settings.batch / (groups * tiles_a_group)),
+        centres=centres,
+        margin=_margin(settings.window, centres, words),
         tiles_a_group=tiles_a_group,
         groups_a_step=groups,
-        output_weight=_output_weight(recipe, int(vocabulary.counts.sum()), items),
+        output_weight=_output_weight(recipe, words, items),
     )
+
+
+def _margin(window: int, centres: int, words: int) -> int:
+    """Without its four outer columns on each side, a tile loses about 6% of its pairs' weight.
+
+    It also saves a fifth of a step's time, and a long text's vectors are as good.
+    """
+    if words < 500_000 or centres < 16:
+        return window
+    return max(1, window - 4)
 
 
 def _output_weight(recipe: Recipe, words: int, items: bool) -> float:
