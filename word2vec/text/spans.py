@@ -96,7 +96,7 @@ def _lay_out(
         follows_word = is_word[:-2]
         precedes_word = is_word[2:]
         usable = is_word[1:-1] & (follows_word | precedes_word)
-        places = slice(end, end + np.count_nonzero(usable))
+        places = slice(end, end + int(np.count_nonzero(usable)))
         words[places] = ids[1:-1][usable]
         starts_line[places] = ~follows_word[usable]
         end = places.stop
