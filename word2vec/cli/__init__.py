@@ -1,5 +1,7 @@
 """The `word2vec` command: parse, call the library, print."""
 
+import atexit
+import gc
 from collections.abc import Sequence
 
 from word2vec.cli import evaluation, files, pictures, queries, trace, training
@@ -16,5 +18,7 @@ def make_parser() -> Parser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Python's last search for garbage, among matplotlib's objects, would take a tenth of a second.
+    atexit.register(gc.freeze)
     args = make_parser().parse_args(arguments)
     return guarded(lambda: args.action(args))
