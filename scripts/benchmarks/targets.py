@@ -29,7 +29,7 @@ sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from s
 from benchmarks import _quality
 from benchmarks._processes import train_gensim, train_ours, write_tokenized
 
-QUICK = "--sample 3e-5 --candidates 48"
+QUICK = "--sample 2.5e-5 --candidates 48 --batch 16384 --lr 0.3"
 TUNED = "sg=0 alpha=0.05 sample=1e-4"
 SKIP_GRAM = "sg=1"
 TREE = "hs=1 negative=0"
