@@ -19,18 +19,14 @@ from gensim.models import Word2Vec
 from sklearn.manifold import TSNE, trustworthiness
 
 from nplayers.tools.projection import tsne
-from word2vec import Corpus, WordVectors, read_corpus
+from word2vec import Corpus, Run, Settings, WordVectors, read_corpus
 from word2vec.plots import plot_loss, save_figure
-from word2vec.training.recipes import RECIPES
 from word2vec.vectors.word_vectors import unit_length
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
 
 from benchmarks._processes import write_tokenized
 from benchmarks._steps import seconds_a_word, zipf_corpus
-
-DIM = 100  # the default of `word2vec train`, as is the window
-WINDOW = 5
 
 
 def median_seconds(job: Callable[[], object], tries: int = 3) -> float:
@@ -63,16 +59,17 @@ def time_workers(corpus: Corpus) -> float:
     return with_two
 
 
-def time_products(seconds_for_a_word: float) -> None:
+def time_products(corpus: Corpus, seconds_for_a_word: float) -> None:
     """How near training comes to the machine's rate on one large matrix product."""
     side = 2048
     square = np.ones((side, side), np.float32)
     peak_rate = 2 * side**3 / median_seconds(lambda: square @ square, tries=9)
 
-    recipe = RECIPES["skip-gram", "sampled-softmax"]
-    scores_a_word = recipe.centres + 2 * WINDOW + recipe.candidates
+    run = Run(Settings(), corpus.vocabulary)
+    margin = run.recipe.margin or run.settings.window
+    scores_a_word = run.recipe.centres + 2 * margin + run.settings.candidates
     # A score is in three products, one forward and two backward, each multiplying and adding.
-    operations_a_word = scores_a_word * 3 * 2 * DIM
+    operations_a_word = scores_a_word * 3 * 2 * run.settings.dim
     rate = operations_a_word / seconds_for_a_word
     print(
         f"products: {rate / 1e9:.0f} GFLOP/s of the machine's {peak_rate / 1e9:.0f}, "
@@ -116,8 +113,8 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         time_reading(args.corpus, Path(scratch))
-        seconds_with_two = time_workers(read_corpus(args.corpus))
-        time_products(seconds_with_two)
+        corpus = read_corpus(args.corpus)
+        time_products(corpus, time_workers(corpus))
         time_large_vocabulary()
         time_loss_plot(Path(scratch))
         time_tsne(WordVectors.load(args.vectors))
