@@ -18,6 +18,7 @@ from word2vec.cli.console import (
     note,
     show,
 )
+from word2vec.cli.first_look import show_neighbours
 from word2vec.cli.options import add_folder_options, add_settings, choose_folder, given_settings
 from word2vec.text.datasets import locate
 from word2vec.text.run_files import RESULTS
@@ -25,9 +26,6 @@ from word2vec.training.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"
 MOST_EPOCH_LINES = 10  # unless there are scores to show
-
-# After training, a few words' neighbours are shown. These are easy to judge, if a corpus has them.
-FAMILIAR = ("red", "row", "width", "three", "king", "france", "water", "monday", "small", "error")
 
 
 def add_commands(commands: Commands) -> None:
@@ -68,7 +66,7 @@ def train_vectors(args: Args) -> None:
         watch=partial(Progress, out, args.overwrite),
         **options,
     )
-    _show_neighbours(run)
+    show_neighbours(run)
     for file in RESULTS:
         show(out / file)
     if args.tensorboard:
@@ -81,18 +79,6 @@ def _run_name(paths: list[str]) -> str:
         return "builtin"
     stem = Path(paths[0]).name.split(".")[0]
     return stem.strip("-") or "run"  # standard input and the current folder have no name
-
-
-def _show_neighbours(run: Run) -> None:
-    """Five words and their neighbours, as a first look at what was learnt."""
-    words = run.vocabulary.words
-    familiar = [word for word in FAMILIAR if word in run.vocabulary.ids]
-    # These are frequent enough to be learnt well, and rarer than "the" and "of".
-    frequent = [words[len(words) * percent // 100] for percent in (2, 4, 6, 8, 10)]
-    examples = list(dict.fromkeys(familiar + frequent))[:5]
-    for word, ranking in zip(examples, run.vectors.neighbours(examples, 5), strict=True):
-        neighbours = ", ".join(neighbour for neighbour, _ in ranking)
-        show(f"{word} -> {neighbours}")
 
 
 def list_vocabulary(args: Args) -> None:
