@@ -1,86 +1,102 @@
 """Write each lesson in docs/lessons as a notebook and, with --pictures, redraw its pictures."""
 
 import argparse
-import json
-import re
+import ast
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
-LESSONS = sorted(path for path in (DOCS / "lessons").glob("*.md") if path.stem != "README")
-
-PYTHON_BLOCK = r"```python\n(.*?)```"
-NOT_A_SOLUTION = r"(?<!</summary>\n\n)"  # A solution's block comes straight after a summary.
-
-
-def code_of(page: str) -> str:
-    """All the Python of a Markdown page, solutions included."""
-    return "\n".join(re.findall(PYTHON_BLOCK, page, re.DOTALL))
-
-
-def cells_of(page: str) -> list[dict[str, Any]]:
-    """Python blocks become code cells. A solution stays folded up in the text."""
-    parts = re.split(NOT_A_SOLUTION + PYTHON_BLOCK, page, flags=re.DOTALL)
-    cells = []
-    for number, part in enumerate(parts):
-        if not part.strip():
-            continue
-        is_code = number % 2 == 1  # Splitting gives text and code in turn.
-        cell: dict[str, Any] = {
-            "cell_type": "code" if is_code else "markdown",
-            "id": f"cell-{number}",
-            "metadata": {},
-        }
-        if is_code:
-            cell["execution_count"] = None
-            cell["outputs"] = []
-        cell["source"] = part.strip().splitlines(keepends=True)
-        cells.append(cell)
-    return cells
+from _lessons import (
+    CHECK,
+    COURSE,
+    IMAGES,
+    LESSONS,
+    SOLUTIONS,
+    code_of,
+    notebook_of,
+    pictures_of,
+)
 
 
-def notebook_of(page: str) -> str:
-    """The text of a lesson's .ipynb file."""
-    # A notebook's links lead to the other notebooks.
-    page = re.sub(r"\]\(([\w-]+)\.md\)", r"](\1.ipynb)", page)
-    # A notebook shows a plot under its cell, so it neither saves the picture nor includes it.
-    page = re.sub(r"(?m)^(plot_.*)\.savefig\(.*\)$", r"display(\1)", page)
-    page = re.sub(r"!\[.*\.png\)\n", "", page)
-
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = {
-        "cells": cells_of(page),
-        "metadata": {"kernelspec": kernel},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+def write_notebooks() -> None:
+    """A notebook for each lesson, and no other."""
+    notebooks = {lesson.with_suffix(".ipynb"): lesson for lesson in LESSONS}
+    for notebook, lesson in notebooks.items():
+        notebook.write_text(notebook_of(lesson), "utf-8")
+    for notebook in sorted(COURSE.glob("*.ipynb")):
+        if notebook not in notebooks:
+            notebook.unlink()
+            print(f"Removed {notebook.name}, which has no lesson")
 
 
-def redraw_pictures(page: str) -> None:
-    """Run the lesson in an empty folder, and keep the pictures that its page shows."""
-    names = re.findall(r"\.\./images/([\w.]+)", page)
+def answers() -> str:
+    """The definitions in solutions.md, without the lines that mark them or train with them."""
+    definitions = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+    statements = ast.parse(code_of(SOLUTIONS)).body
+    return "\n".join(ast.unparse(node) for node in statements if isinstance(node, definitions))
+
+
+def needs_answers(lesson: Path) -> bool:
+    """Whether part of a lesson runs only once `mark` finds the student's answer right."""
+    return "mark(" in code_of(lesson)
+
+
+def solved_code(lesson: Path) -> str:
+    """A lesson's code, in which the module `answers` replaces each stub before it is checked."""
+    return CHECK.sub(r"from answers import \1\n\g<0>", code_of(lesson))
+
+
+def draw_pictures(lesson: Path, folder: Path) -> None:
+    """Run a lesson in `folder`, where it saves its pictures."""
+    code = code_of(lesson)
+    if needs_answers(lesson):
+        (folder / "answers.py").write_text(answers(), "utf-8")
+        code = solved_code(lesson)
+    program = folder / lesson.with_suffix(".py").name
+    program.write_text(code, "utf-8")
+    subprocess.run([sys.executable, program], cwd=folder, check=True)
+
+
+def redraw_pictures(lesson: Path) -> None:
+    """Replace the files in docs/images that a lesson shows."""
+    names = pictures_of(lesson)
     if not names:
         return
     with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run([sys.executable, "-c", code_of(page)], cwd=scratch, check=True)
+        try:
+            draw_pictures(lesson, Path(scratch))
+        except subprocess.CalledProcessError:
+            sys.exit(f"error: the code of {lesson.name} failed")
         for name in names:
-            shutil.copy(Path(scratch, name), DOCS / "images")
+            if not Path(scratch, name).exists():
+                sys.exit(f"error: {lesson.name} shows {name}, but its code does not save it")
+            shutil.copy(Path(scratch, name), IMAGES)
+    print(f"Redrew {', '.join(names)} from {lesson.name}", flush=True)
+
+
+def lesson_numbered(number: str) -> Path:
+    for lesson in LESSONS:
+        if lesson.name.startswith(number.zfill(2) + "-"):
+            return lesson
+    raise argparse.ArgumentTypeError(f"there is no lesson {number}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pictures", action="store_true", help="also redraw them in docs/images")
+    parser.add_argument(
+        "--pictures",
+        nargs="*",
+        type=lesson_numbered,
+        metavar="NUMBER",
+        help="also redraw those of these lessons in docs/images (with no number, of all)",
+    )
     args = parser.parse_args()
-    for lesson in LESSONS:
-        page = lesson.read_text("utf-8")
-        lesson.with_suffix(".ipynb").write_text(notebook_of(page), "utf-8")
-        if args.pictures:
-            redraw_pictures(page)
+    write_notebooks()
+    if args.pictures is not None:
+        for lesson in args.pictures or LESSONS:
+            redraw_pictures(lesson)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 import re
-import runpy
 import shlex
 from argparse import _SubParsersAction
 from pathlib import Path
@@ -12,7 +11,6 @@ import word2vec
 from word2vec.cli import make_parser
 
 ROOT = Path(__file__).parent.parent
-TOOL = runpy.run_path(str(ROOT / "scripts/make_lessons.py"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -20,25 +18,17 @@ def text_of(path):
     return path.read_text("utf-8")
 
 
+def code_of(page):
+    return "\n".join(re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL))
+
+
+# test_course.py runs the lessons.
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if "```python" in text_of(p)], ids=lambda p: p.stem
+    "page", [p for p in PAGES if code_of(p) and p.parent.name != "lessons"], ids=lambda p: p.stem
 )
-def test_the_code_runs_and_exercises_fail_until_solved(page):
-    lesson, _, solution = text_of(page).partition("<details>")
-    names = {}
-    exec(TOOL["code_of"](lesson), names)
-    if solution:
-        with pytest.raises(AssertionError):
-            exec(re.search(r"^# (check\(\w+\))", lesson, re.MULTILINE)[1], names)
-        exec(TOOL["code_of"](solution), names)
+def test_the_code_runs(page):
+    exec(code_of(page), {})
     plt.close("all")
-    for picture in re.findall(r"\.\./images/([\w.]+)", lesson):
-        assert Path(picture).stat().st_size > 1000
-
-
-@pytest.mark.parametrize("lesson", TOOL["LESSONS"], ids=lambda p: p.stem)
-def test_notebooks_are_up_to_date(lesson):
-    assert text_of(lesson.with_suffix(".ipynb")) == TOOL["notebook_of"](text_of(lesson))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.stem)
