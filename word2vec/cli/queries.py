@@ -7,6 +7,7 @@ from nplayers import InputError
 from word2vec import Run, WordVectors
 from word2vec.cli.console import Args, Commands, Parser, add_command, note, show
 from word2vec.training.run import TABLES
+from word2vec.vectors.shipped import means_english
 from word2vec.vectors.word_vectors import Ranking
 
 
@@ -36,7 +37,9 @@ def add_commands(commands: Commands) -> None:
 
 def add_vectors(parser: Parser) -> None:
     """The argument VECTORS, and the options that `load_vectors` reads it with."""
-    parser.add_argument("vectors", metavar="VECTORS", help="a vector file or a run's folder")
+    parser.add_argument(
+        "vectors", metavar="VECTORS", help="a vector file, a run's folder, or english (built in)"
+    )
     group = parser.add_argument_group("reading VECTORS")
     group.add_argument("--limit", type=int, metavar="N", help="only the first N words")
     group.add_argument("--table", choices=TABLES, help="one of the model's own tables, from a run")
@@ -54,8 +57,17 @@ def load_vectors(args: Args) -> WordVectors:
         return WordVectors.load(args.vectors, args.limit, args.encoding, args.errors)
     if args.limit is not None and args.limit < 1:
         raise InputError(f"--limit must be at least 1, not {args.limit}")
-    table = Run.load(args.vectors).table(args.table)
+    table = _load_run(args.vectors).table(args.table)
     return WordVectors(table.words[: args.limit], table.matrix[: args.limit])
+
+
+def _load_run(folder: str) -> Run:
+    if means_english(folder):
+        raise InputError(
+            "english is only vectors, and this needs a model: "
+            "give the folder of a run that word2vec train made"
+        )
+    return Run.load(folder)
 
 
 def respelled(vectors: WordVectors, words: list[str]) -> list[str]:
@@ -160,5 +172,5 @@ def odd_one_out(args: Args) -> None:
 
 def predict(args: Args) -> None:
     """What a run's model predicts around a centre (skip-gram) or amid a context (CBOW)."""
-    run = Run.load(args.run)
+    run = _load_run(args.run)
     _show_ranking(args, run.predict(respelled(run.vectors, args.words), args.top))

@@ -16,6 +16,7 @@ from word2vec.text.spelling import spellings
 from word2vec.vectors.formats import read_vectors, write_vectors
 from word2vec.vectors.lookup import Word, as_word, is_word, unknown_word
 from word2vec.vectors.ranking import rank
+from word2vec.vectors.shipped import ENGLISH, means_english
 
 Query = Word | Floats  # A query is a word or a vector.
 Ranking = list[tuple[str, float]]
@@ -52,8 +53,14 @@ class WordVectors:
         encoding: str = "utf-8",
         errors: str = "strict",
     ) -> Self:
-        """Read a vector file in any dialect, or a run's folder; with `limit`, the first words."""
-        if os.path.isdir(path):
+        """Read a vector file in any dialect, a run's folder, or the package's own "english".
+
+        With `limit`, only the first words are read.
+        """
+        if means_english(path):
+            path = ENGLISH
+            encoding = "utf-8"
+        elif os.path.isdir(path):
             path = Path(path, "vectors.bin")
             encoding = "utf-8"
             if not path.exists():
