@@ -205,7 +205,7 @@ def test_trails_follow_the_frames_with_a_colour_for_each_group():
     trails = [line for line in picture.axes[0].lines if line.get_alpha()]
     expected = np.array(FRAMES)[:, [1, 0, 4]].swapaxes(0, 1)
     np.testing.assert_allclose([line.get_xydata() for line in trails], expected)
-    assert [line.get_color() for line in trails] == ["C0", "C0", "C1"]
+    assert trails[0].get_color() == trails[1].get_color() != trails[2].get_color()
     for word, trail in zip(["say", "you", "i"], expected, strict=True):
         assert np.linalg.norm(position(picture, word) - trail[-1]) < 0.7
 
@@ -216,7 +216,8 @@ def test_lines_keep_their_points_labels_and_scales():
     picture.savefig(io.BytesIO(), format="png")
     (axes,) = picture.axes
     assert axes.lines[0].get_xydata().tolist() == [[1, 5], [2, 3]]
-    assert [line.get_marker() for line in axes.lines] == ["o", ""]
+    assert [line.get_marker() for line in axes.lines] == ["o", "None"]
+    assert [line.get_linestyle() for line in axes.lines] == ["-", "--"]
     assert [text.get_text() for text in picture.legends[0].get_texts()] == list(curves)
     assert (axes.get_xlabel(), axes.get_xscale()) == ("step", "linear")
     assert (axes.get_ylabel(), axes.get_yscale()) == ("loss", "log")

@@ -12,6 +12,9 @@ from nplayers.tools.figures import Picture, add_legend, nth_colour, printable, t
 from word2vec.course.drawings.style import BLUE, GREY, RED, SMALL, WIDTH
 
 FEW_POINTS = 20
+# Dashes and hollow markers let a curve show through another that lies on it.
+DASHES = ["-", "--", "-.", ":"]
+MARKERS = ["o", "x", "s", "+"]
 
 
 def draw_softmax(words: Sequence[str], scores: ArrayLike, right: int) -> Picture:
@@ -27,7 +30,7 @@ def draw_softmax(words: Sequence[str], scores: ArrayLike, right: int) -> Picture
     style = text_style(words)
     picture = Picture(figsize=(WIDTH, 1.1 + 0.36 * len(words)), layout="constrained")
     panels = picture.subplots(1, 3, sharey=True)
-    titles = ["scores s", "p = softmax(s)", "gradient ds = p - t"]
+    titles = ["scores s", "p = softmax(s)", "gradient ds"]
     for axes, title, values, colour in zip(
         panels, titles, [scores, p, gradient], [GREY, BLUE, RED], strict=True
     ):
@@ -72,8 +75,9 @@ def draw_lines(
         y = np.asarray(y)
         if x.ndim != 1 or x.shape != y.shape:
             raise InputError(f"{label!r} needs as many x as y, not {x.shape} and {y.shape}")
-        marker = "o" if len(x) <= FEW_POINTS else ""
-        (line,) = axes.plot(x, y, color=nth_colour(place), marker=marker, markersize=4)
+        (line,) = axes.plot(x, y, color=nth_colour(place), linestyle=DASHES[place % len(DASHES)])
+        if len(x) <= FEW_POINTS:
+            line.set(marker=MARKERS[place % len(MARKERS)], markersize=7, markerfacecolor="none")
         entries.append((line, str(label)))
         if x.dtype.kind not in "iu":
             whole_xs = False

@@ -1,6 +1,7 @@
 """Vectors of two numbers, drawn in the plane: their angles, and their paths during training."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,9 +9,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from numpy.typing import ArrayLike
 
 from nplayers.contract import Floats, InputError
-from nplayers.tools.figures import Picture, nth_colour, printable, text_style
+from nplayers.tools.figures import Picture, printable, text_style
 from word2vec.course.drawings.labels import Label, place_labels
-from word2vec.course.drawings.style import BLUE, GREY, ORANGE, WIDTH, id_of, number
+from word2vec.course.drawings.style import BLUE, GREY, ORANGE, SMALL, WIDTH, id_of, number
+
+# Orange, blue and red are left out, because they have a meaning in the other drawings.
+GROUP_COLOURS = ["#1b7837", "#762a83", "#8c510a", "#008b8b", "#c51b7d", "#444444"]
 
 
 def draw_arrows(first: ArrayLike, others: Sequence[ArrayLike]) -> Picture:
@@ -49,10 +53,10 @@ def draw_trails(
         raise InputError(f"`frames` must be a list of {(len(words), 2)} arrays: a row a word")
     history = np.array(frames, float)
     labels = []
-    for place, group in enumerate(groups):
+    for group, colour in zip(groups, cycle(GROUP_COLOURS)):
         for word in group:
             trail = history[:, id_of(word, words)]
-            labels.append(Label(printable(word), nth_colour(place), trail))
+            labels.append(Label(printable(word), colour, trail))
     if not labels:
         raise InputError("`groups` names no word")
 
@@ -61,6 +65,7 @@ def draw_trails(
         axes.plot(*label.path.T, color=label.colour, linewidth=1, alpha=0.6)
         x, y = label.path[-1]
         axes.scatter(x, y, s=30, color=label.colour, edgecolors="white", zorder=3)
+    axes.set_title("Each dot is where a word ends up.", y=0.94, size=SMALL, color=GREY.ink)
     place_labels(axes, labels, text_style(label.text for label in labels))
     return picture
 

@@ -64,7 +64,7 @@ def draw_tree(words: Sequence[str], counts: Ids | Sequence[int], word: str) -> P
         if marked:
             _label_turn(sheet, start, end, node[-1])
 
-    legend = "s = h · W[row] at each inner node; the numbers are counts"
+    legend = "s = W[node] · h at each inner node; the numbers are counts"
     middle = max(leaf_xs.values()) / 2
     lowest = max(len(path) for path in paths) * LEVEL_HEIGHT
     sheet.text(middle, lowest + 1.7, legend, GREY, size=SMALL)
