@@ -18,6 +18,7 @@ from nplayers.gradients import clip_gradients, merge_shared
 from nplayers.optimizers import Optimizer
 from nplayers.speed.workers import Workers, start_workers
 from nplayers.team import one_blas_thread
+from nplayers.tools.holdout import Holdout, batches_of
 from nplayers.tools.interrupts import held_interrupt
 from nplayers.tools.position import Position, Row
 
@@ -36,7 +37,8 @@ class Trainer:
 
     `history` gains a row after the first step (the untrained loss), every `eval_interval`
     steps and after each epoch. Its `loss` is the mean since the row before, and its
-    `running` the mean since the epoch began.
+    `running` the mean since the epoch began. Given `holdout`, examples that are never trained
+    on, about ten rows an epoch also have their loss, as `holdout`.
     """
 
     def __init__(
@@ -58,6 +60,7 @@ class Trainer:
         self.callbacks = list(callbacks)
         self.position = Position(seed=int(np.random.default_rng(rng).integers(1 << 62)))
         self.history: list[Row] = []
+        self.last_epoch = 0  # where the present call of `fit` or `fit_stream` ends
         self._last_batching: tuple[int, int] | None = None
 
     @np.errstate(all="ignore")  # one DivergedError says more than many warnings
@@ -87,6 +90,7 @@ class Trainer:
         max_grad: float | None = None,
         eval_interval: int | None = 20,
         shuffle: bool = True,
+        holdout: tuple[Floats, Floats] | None = None,
     ) -> None:
         """Train `model.forward(x, t)` for `max_epoch` more epochs, last partial batch included."""
         x = np.asarray(x)
@@ -105,7 +109,8 @@ class Trainer:
                 chosen = order[start : start + batch_size]
                 yield Batch((x[chosen], t[chosen]), progress=start / N)
 
-        self.fit_stream(batches, max_epoch, max_grad, eval_interval)
+        held_out = None if holdout is None else batches_of(holdout, batch_size)
+        self.fit_stream(batches, max_epoch, max_grad, eval_interval, held_out)
 
     def fit_stream(
         self,
@@ -113,11 +118,14 @@ class Trainer:
         max_epoch: int = 1,
         max_grad: float | None = None,
         eval_interval: int | None = 20,
+        holdout: Batches | None = None,
     ) -> None:
         """Train on `batches(epoch)`, or on an iterable. A batch is a Batch or a plain tuple."""
         interval = math.inf if eval_interval is None else eval_interval
         if max_epoch < 0 or interval < 1 or self.workers < 1:
             raise InputError("epochs cannot be negative, nor `eval_interval` or `workers` below 1")
+        self._holdout = None if holdout is None else Holdout(self.model, holdout)
+        self.last_epoch = self.position.epoch + max_epoch
         with self._running() as workers:
             for _ in range(max_epoch):
                 for batch in self._still_to_do(batches):
@@ -160,7 +168,7 @@ class Trainer:
         position = self.position
         # A row is added only now, so that an epoch's last step gets one row and not two.
         if position.step == 1 or position.step % interval == 0:
-            position.add_row(self.history)
+            self._add_row()
         self._stop_if_interrupted()
         position.progress = position.epoch + batch.progress
         if self.schedule:
@@ -180,10 +188,17 @@ class Trainer:
                 "pass a function that makes one for each epoch)"
             )
         position.progress = position.epoch + 1.0
-        position.add_row(self.history)
+        self._add_row()
         position.count_epoch()
         for callback in self.callbacks:
             callback.on_epoch(self)
+
+    def _add_row(self) -> None:
+        """Record the steps since the last row, if there were any."""
+        if self.position.since_row.weight:
+            self.position.add_row(self.history)
+            if self._holdout:
+                self._holdout.record(self.history)
 
     def _stop_if_interrupted(self) -> None:
         if self._interrupt.arrived:

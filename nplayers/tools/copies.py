@@ -47,7 +47,8 @@ def same_view(view: Floats, other: Floats) -> Floats:
 
 
 def generators_in(layer: Layer) -> list[np.random.Generator]:
-    return [item for item in _held_by(layer, []) if isinstance(item, np.random.Generator)]
+    held = _held_by(layer, layer.params)
+    return [item for item in held if isinstance(item, np.random.Generator)]
 
 
 def _views_of(arrays: Sequence[Floats], layer: Layer) -> list[Floats]:

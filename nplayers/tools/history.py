@@ -7,14 +7,16 @@ import numpy as np
 from nplayers.contract import Floats
 from nplayers.tools.position import Row
 
-__all__ = ["STANDARD", "Columns", "Row", "as_columns", "column_names"]
+__all__ = ["HOLDOUT", "STANDARD", "Columns", "Row", "as_columns", "column_names"]
 
 Columns = dict[str, Floats]
-STANDARD = ("step", "epoch", "loss", "running", "progress", "seconds")  # the rest are scores
+IN_EVERY_ROW = ("step", "epoch", "loss", "running", "progress", "seconds")
+HOLDOUT = "holdout"  # the loss on held-out examples, in some rows
+STANDARD = (*IN_EVERY_ROW, HOLDOUT)  # any other column is a test's score
 
 
 def column_names(history: Sequence[Row]) -> list[str]:
-    names = dict.fromkeys(STANDARD)
+    names = dict.fromkeys(IN_EVERY_ROW)
     for row in history:
         names |= dict.fromkeys(row)
     return list(names)

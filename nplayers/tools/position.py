@@ -45,9 +45,7 @@ class Position:
         self.since_epoch = LossSum()
 
     def add_row(self, history: list[Row]) -> None:
-        """Record the steps since the last row, if there were any."""
-        if not self.since_row.weight:
-            return
+        """Record the steps since the last row."""
         row = {
             "step": self.step,
             "epoch": self.epoch + 1,
