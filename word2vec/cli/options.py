@@ -99,7 +99,7 @@ def _add_setting(parser: Parser, field: Field[Any]) -> None:
     default = parser.get_default(field.name) or field.default
     if default:
         description += f" (default: {default})"
-    metavar = {int: "N", float: "X"}.get(kind)
+    metavar = "SHARE" if field.name == "holdout" else {int: "N", float: "X"}.get(kind)
     choices = field.metadata["choices"]
     parser.add_argument(flag, type=kind, choices=choices, metavar=metavar, help=description)
 

@@ -39,8 +39,9 @@ def make_trainer(run: Run, fall_ends: Sequence[int]) -> Trainer:
     )
 
 
-def make_batches(run: Run, corpus: Corpus) -> Epochs:
-    settings = run.settings
+def make_batches(run: Run, corpus: Corpus, seed: int | None = None) -> Epochs:
+    """Each epoch's batches, drawn by the run's own seed unless another is given."""
+    settings = run.settings if seed is None else replace(run.settings, seed=seed)
     if takes_tiles(run.model):
         return Tiles(
             corpus.ids,

@@ -52,6 +52,9 @@ class Settings:
     batch: int = _setting(AUTO, int, "centre words in a step", Range(1, 1 << 17))
     workers: int = _setting(AUTO, int, "threads that share a step", Range(1, 256))
     seed: int = _setting(1, int, "for all random draws", Range(0, 2**63))
+    holdout: float | None = _setting(
+        None, float, "share of the text to measure the loss on, and never train on", Range(0, 0.5)
+    )
     min_count: int = _setting(5, int, "drop words that occur less often", Range(1))
     max_vocab: int | None = _setting(None, int, "keep only the most frequent words", Range(2))
     tokenizer: Any = _setting("words", str, "the other two keep items exactly", TOKENIZERS)
@@ -77,6 +80,8 @@ class Settings:
                 _check_number(each.name, value, each.metadata["type"], each.metadata["range"])
                 # A checkpoint's JSON takes Python's numbers, and not NumPy's.
                 object.__setattr__(self, each.name, each.metadata["type"](value))
+        if self.holdout == 0:
+            object.__setattr__(self, "holdout", None)  # so that there is one way to store "off"
         checked_encoding(self.encoding)
         self.reading_options()  # This refuses those that do not go together.
         if self.optimizer is not None:

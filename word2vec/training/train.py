@@ -9,7 +9,7 @@ from nplayers import Callback, InputError, Trainer
 from nplayers.tools.files import PathLike
 from word2vec.text import corpus_format_1
 from word2vec.text.corpus import READING_FORMAT, Corpus, Source, Texts, read_corpus
-from word2vec.training import limits, stored
+from word2vec.training import holdout, limits, stored
 from word2vec.training.assembly import example_inputs, make_batches, make_trainer
 from word2vec.training.folder import RunFolder
 from word2vec.training.recipes import Recipe
@@ -75,8 +75,14 @@ def _carry_out(
     tests = load_tests(plan.test_files)
     reading_format = folder.reading_format if folder else READING_FORMAT
     corpus = _read(source, texts, plan.settings, reading_format)
+    fingerprint = corpus.fingerprint()
+    held_out = None
+    if plan.settings.holdout:
+        corpus, held_out = holdout.split(corpus, plan.settings.holdout)
     limits.check_work(plan.settings, corpus.vocabulary)
     run = Run(plan.settings, corpus.vocabulary, plan.recipe, corpus.items)
+    run.corpus_fingerprint = fingerprint
+    held_batches = holdout.fixed_batches(run, held_out) if held_out else None
     fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
     trainer = make_trainer(run, fall_ends)
 
@@ -86,12 +92,17 @@ def _carry_out(
         trainer.callbacks.append(watch(run, corpus))
     if folder:
         about = stored.describe(run.settings, run.recipe, run.vocabulary)
-        about |= {"corpus": corpus.fingerprint(), "ends": fall_ends, "tests": plan.test_files}
+        about |= {"corpus": fingerprint, "ends": fall_ends, "tests": plan.test_files}
         folder.begin(trainer, about, example_inputs(run, corpus))
     run.history = trainer.history
 
     epochs_left = run.settings.epochs - trainer.position.epoch
-    trainer.fit_stream(make_batches(run, corpus), epochs_left, eval_interval=_steps_a_row(run))
+    trainer.fit_stream(
+        make_batches(run, corpus),
+        epochs_left,
+        eval_interval=_steps_a_row(run),
+        holdout=held_batches,
+    )
     run.is_training = False
     trainer.callbacks.clear()  # they may hold the corpus, whose memory the results can now use
     return run, trainer
@@ -120,8 +131,10 @@ def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFil
     if not (folder and folder.checkpoint):
         return _Plan(Settings(**options), None, [], test_files)
     checkpoint = folder.checkpoint
-    given = {name: value for name, value in options.items() if value is not None}
+    checked = Settings(**options)
+    given = {name: getattr(checked, name) for name in options if options[name] is not None}
     checkpoint.about.get("settings", {}).setdefault("optimizer", None)  # format 1 had only ours
+    checkpoint.about.get("settings", {}).setdefault("holdout", None)  # it cannot begin midway
     folder.check_settings(stored.as_stored(given))
     settings = stored.stored_settings(checkpoint, given)
     if settings.optimizer:
