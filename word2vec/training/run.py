@@ -1,7 +1,7 @@
 """A run: the model that some settings and a vocabulary make, and what it has learned."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from nplayers import InputError, UnigramSampler
 from nplayers.checkpoint import Checkpoint
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
-from nplayers.tools.history import Row
+from nplayers.tools.history import Row, as_columns
+from nplayers.tools.structure import structure
 from word2vec.models import CBOW, SkipGram
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.text.warning import warn
@@ -22,6 +23,9 @@ from word2vec.training.settings import Settings
 from word2vec.vectors.lookup import is_word
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.word_vectors import Ranking, WordVectors
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 TABLES = ("input", "output", "sum")
 
@@ -47,6 +51,8 @@ class Run:
             self.settings = fitted_settings(for_plain_batches(settings, self.settings), vocabulary)
         self.recipe = recipe or fitted_recipe(self.settings, vocabulary, items)
         self.history: list[Row] = []
+        self.corpus_fingerprint: str | None = None
+        self.own_structures = self._own_structures()
         self.is_training = False
         self._vectors: WordVectors | None = None
 
@@ -74,6 +80,15 @@ class Run:
         if not any(np.may_share_memory(param, self.W_out) for param in self.model.params):
             raise InputError("your model's params and grads must include those of its loss")
 
+    def _own_structures(self) -> dict[str, Any]:
+        """What the user's own parts are made of, by which a plot tells them from another run's."""
+        structures = {}
+        if not isinstance(self.settings.loss, str):
+            structures["loss"] = structure(self.loss)
+        if not isinstance(self.settings.model, str):
+            structures["model"] = structure(self.model, without=self.loss)
+        return structures
+
     @classmethod
     def load(cls, folder: PathLike, **own_parts: Any) -> Self:
         """A run with your own `model` or `loss` needs them again, as `train` was given them."""
@@ -87,7 +102,14 @@ class Run:
         run = cls(settings, vocabulary, stored.stored_recipe(checkpoint, settings))
         checkpoint.restore_weights(run.model)
         run.history = checkpoint.history
+        run.corpus_fingerprint = checkpoint.about.get("corpus")
         return run
+
+    def plot(self, x: str = "steps", smooth: float = 0.05) -> "Figure":
+        """The loss curve against "steps", "epochs" or "seconds". `.savefig` writes it."""
+        from nplayers.tools.plotting import plot_loss  # matplotlib is slow to import
+
+        return plot_loss({"loss": as_columns(self.history)}, x, smooth)
 
     @property
     def vectors(self) -> WordVectors:
