@@ -43,6 +43,7 @@ from nplayers.losses import (
 from nplayers.losses.huffman import HuffmanTree
 from nplayers.losses.sampling import LogUniformSampler, Sampler, UnigramSampler
 from nplayers.optimizers import SGD, Adagrad, Adam, LinearFall, Optimizer
+from nplayers.tools.progress import Progress
 from nplayers.trainer import DivergedError, Trainer
 
 __all__ = [
@@ -68,6 +69,7 @@ __all__ = [
     "NegativeSampling",
     "NegativeSamplingLoss",
     "Optimizer",
+    "Progress",
     "ReLU",
     "RowGradient",
     "SGD",

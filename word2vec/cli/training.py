@@ -1,17 +1,14 @@
 """The commands that read a corpus: train and vocab."""
 
-import math
 from dataclasses import asdict, fields
 from functools import partial
 from pathlib import Path
 
-from nplayers import Callback, Trainer
-from nplayers.tools.history import STANDARD
+from nplayers import Progress, Trainer
 from word2vec import Corpus, Run, Settings, read_corpus, train
 from word2vec.cli.console import (
     Args,
     Commands,
-    StatusLine,
     add_command,
     as_flags,
     download_progress,
@@ -25,7 +22,6 @@ from word2vec.text.run_files import RESULTS
 from word2vec.training.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"
-MOST_EPOCH_LINES = 10  # unless there are scores to show
 
 
 def add_commands(commands: Commands) -> None:
@@ -63,7 +59,7 @@ def train_vectors(args: Args) -> None:
         evaluate=[locate(path, report) for path in args.evaluate],
         tensorboard=args.tensorboard,
         test_encoding=args.test_encoding,
-        watch=partial(Progress, out, args.overwrite),
+        watch=partial(CommandProgress, out, args.overwrite),
         **options,
     )
     show_neighbours(run)
@@ -108,37 +104,23 @@ def summary(corpus: Corpus) -> str:
     )
 
 
-class Progress(Callback):
-    """Tells what is being trained, and how far it has come."""
+class CommandProgress(Progress):
+    """Also tells what is being trained, how fast, and how to go on after Ctrl-C."""
 
     def __init__(self, out: Path, overwrite: bool, run: Run, corpus: Corpus) -> None:
         self.to_go_on = f"--out {out} --resume" + (" --overwrite" if overwrite else "")
         self.settings = run.settings
         self.sampled = run.sampler is not None
         self.corpus = corpus
-        self.line = StatusLine()
 
     def on_start(self, trainer: Trainer) -> None:
+        super().on_start(trainer)
         describe_corpus(self.corpus)
         note(f"settings: {self._settings_in_use()}")
         if trainer.position.epoch >= self.settings.epochs:
             note("this run is finished; a larger --epochs would train it further")
         elif trainer.position.step:
             note(f"resuming from step {trainer.position.step:,}")
-
-    def on_step(self, trainer: Trainer) -> None:
-        if trainer.history:
-            self.line.update(lambda: self._status(trainer, trainer.position.epoch + 1))
-
-    def on_epoch(self, trainer: Trainer) -> None:
-        epoch = trainer.position.epoch
-        row = trainer.history[-1]
-        scores = "".join(f"  {name} {row[name]:.3f}" for name in row if name not in STANDARD)
-        # Counting from the end makes sure that the last epoch gets a line.
-        epochs_left = self.settings.epochs - epoch
-        epochs_a_line = math.ceil(self.settings.epochs / MOST_EPOCH_LINES)
-        if scores or epochs_left % epochs_a_line == 0:
-            note(self._status(trainer, epoch) + scores)
 
     def on_interrupt(self, trainer: Trainer) -> None:
         note(f"the checkpoint is saved: to go on, run this again with {self.to_go_on}")
@@ -154,17 +136,7 @@ class Progress(Callback):
         ]
         return ", ".join(shown)
 
-    def _status(self, trainer: Trainer, epoch: int) -> str:
-        position = trainer.position
-        epochs = self.settings.epochs
-        epochs_a_second = max(position.progress, 1e-9) / position.seconds
-        if position.progress < epochs:
-            seconds_left = round((epochs - position.progress) / epochs_a_second)
-            minutes, seconds = divmod(seconds_left, 60)
-            clock = f"{minutes}:{seconds:02} left"
-        else:
-            clock = f"{position.seconds:.1f} s"
-        done = f"epoch {epoch}/{epochs}  {position.progress / epochs:4.0%}"
-        loss = trainer.history[-1]["running"]
-        words_a_second = epochs_a_second * self.corpus.words_read
-        return f"{done}  loss {loss:.3f}  {words_a_second:,.0f} words/s  {clock}"
+    def timing(self, trainer: Trainer) -> list[str]:
+        words_an_epoch = self.corpus.words_read * (1 - (self.settings.holdout or 0))
+        words_a_second = words_an_epoch * trainer.position.progress / trainer.position.seconds
+        return [f"{words_a_second:,.0f} words/s", *super().timing(trainer)]

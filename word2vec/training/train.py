@@ -18,7 +18,7 @@ from word2vec.training.scoring import EpochCheck, TestFiles, find_tests, load_te
 from word2vec.training.settings import READING, Settings
 
 ROWS_AN_EPOCH = 100  # of the loss history, roughly
-Watch = Callable[[Run, Corpus], Callback]
+Watch = Callback | Callable[[Run, Corpus], Callback]
 
 
 def train(
@@ -39,7 +39,7 @@ def train(
     out:       a folder for the vectors, the checkpoint and the loss; without it nothing is written
     texts:     strings in place of `source`, such as a pandas column; each is one sequence
     evaluate:  tests to score after each epoch
-    watch:     makes a Callback for the Trainer, once the corpus is read
+    watch:     a Callback, such as Progress(), or a function that makes one from (run, corpus)
     options:   the fields of `Settings`, such as model="cbow", dim=50, or parts of your own:
 
         train(loss=lambda W, sampler: SampledLoss(W, sampler, MyRule()))
@@ -88,7 +88,9 @@ def _carry_out(
 
     run.is_training = True
     trainer.callbacks.append(EpochCheck(run, tests))
-    if watch:
+    if isinstance(watch, Callback):
+        trainer.callbacks.append(watch)
+    elif watch:
         trainer.callbacks.append(watch(run, corpus))
     if folder:
         about = stored.describe(run.settings, run.recipe, run.vocabulary)
