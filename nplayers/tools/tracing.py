@@ -30,8 +30,11 @@ class Call:
         return [x for x in self.arguments if isinstance(x, np.ndarray)]
 
 
-def trace(model: Layer, *inputs: Any) -> Call:
-    """Run both passes of `model` once. Returns its Call, with those of its layers inside."""
+def trace(model: Layer, *inputs: Any, dout: float | None = None) -> Call:
+    """Run both passes of `model` once. Returns its Call, with those of its layers inside.
+
+    `dout`, if given, goes to the model's `backward`.
+    """
     outside = Call("", None, ())  # the model's own call is recorded inside this one
     call_stack = [outside]
     layers = list(named_layers(model))
@@ -42,7 +45,10 @@ def trace(model: Layer, *inputs: Any) -> Call:
         layer.backward = watcher.backward
     try:
         model.forward(*inputs)
-        model.backward()
+        if dout is None:
+            model.backward()
+        else:
+            model.backward(dout)
     finally:
         for _, layer in layers:
             del layer.forward
