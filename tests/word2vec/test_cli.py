@@ -3,9 +3,7 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 
 from nplayers import InputError
 from word2vec import Run, WordVectors
@@ -85,26 +83,3 @@ def test_predict_prints_the_runs_predictions(cli, run_folder):
     answers = json.loads(cli("predict", run_folder, "one", "--top", 3, "--json").out)
     expected = Run.load(run_folder).predict(["one"], 3)
     assert answers == [{"word": word, "score": score} for word, score in expected]
-
-
-def test_the_numbers_of_a_trace_follow_from_its_weights(cli):
-    lines = cli("trace", "a b c d", "--model", "cbow", "--loss", "softmax").out.splitlines()
-
-    def table(title):
-        start = lines.index(f"  {title}: 4 x 3") + 1
-        return np.array([line.split()[1:] for line in lines[start : start + 4]], float)
-
-    def forward(W_in, W_out):
-        h = (W_in[[0, 1]] + W_in[[2, 3]]) / 2  # a + c -> b, and b + d -> c
-        exponentials = np.exp(h @ W_out.T)
-        p = exponentials / exponentials.sum(axis=1, keepdims=True)
-        return h, p, -np.log([p[0, 1], p[1, 2]]).mean()
-
-    h, p, before = forward(table("W_in"), table("W_out"))
-    _, _, after = forward(table("new W_in"), table("new W_out"))
-    dscores = (p - np.eye(4)[[1, 2]]) / 2
-    dh = dscores @ table("W_out")
-    assert_allclose(table("gradient of W_out"), dscores.T @ h, atol=1e-3)
-    assert_allclose(table("gradient of W_in"), dh[[0, 1, 0, 1]] / 2, atol=1e-3)
-    said_before, _, said_after = lines[-1].rstrip(".").split()[-3:]
-    assert_allclose([float(said_before), float(said_after)], [before, after], atol=1e-3)

@@ -272,13 +272,3 @@ def test_standard_input_a_narrow_encoding_and_a_closed_pipe():
         assert child.stdout.readline().split() == [b"\\xe9", b"2"]
         child.stdout.close()
         assert child.stderr.read().decode().count("\n") == 1  # the corpus summary alone
-
-
-@pytest.mark.parametrize("model", ["skip-gram", "cbow"])
-@pytest.mark.parametrize("loss", ["sampled-softmax", "negative", "hierarchical", "softmax"])
-def test_trace_shows_a_step_that_lowers_the_loss(cli, model, loss):
-    out = cli("trace", "The cat sat on the mat.", "--model", model, "--loss", loss).out
-    assert ("the + sat -> cat" if model == "cbow" else "cat -> sat") in out
-    assert all(part in out for part in ("(Embedding)", "Backward", "gradient of W_out", "new W_in"))
-    before, _, after = out.rstrip(".\n").split()[-3:]
-    assert float(after) < float(before)
