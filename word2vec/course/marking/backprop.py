@@ -173,7 +173,7 @@ def _scores(h: Floats, u: Floats) -> Floats:
 
 
 def mark_table_gradient(answer: Answer) -> str:
-    any_shape = "ids may have any number of axes, and dy has one more."
+    any_shape = "ids may have any number of axes, and an id may come twice along any of them."
     cases: list[tuple[Any, str]] = [
         ([3, 0], ""),
         ([1, 3, 1, 1], "An id that comes more than once gets the sum of its gradients."),

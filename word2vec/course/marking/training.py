@@ -11,8 +11,8 @@ from word2vec.models import CBOW
 # The made-up text on which train_vectors is tried.
 GROUPS = 6
 GROUP_SIZE = 8
-LINES = 900
-LINE_LENGTH = 8
+LINES = 2500
+COMMON_SHARE = 0.5  # of the lines, this many hold the one word that goes with every group
 DIM = 16
 
 
@@ -126,7 +126,7 @@ def _try_adagrad_step(answer: Answer, W: Floats, a: Floats, g: Floats, lr: float
 def mark_train_vectors(answer: Answer) -> str:
     lines, group_of = _text_of_groups()
     counts = np.bincount(np.concatenate(lines))
-    settings = {"dim": DIM, "window": 2, "sample": 1.0, "epochs": 4}
+    settings = {"dim": DIM, "window": 2, "sample": 1.0, "epochs": 30}
     trial = Trial("train_vectors", "", lines=lines, counts=counts, **settings)
     with trial.running():
         result = answer(trial.copies["lines"], trial.copies["counts"], **settings)
@@ -139,22 +139,26 @@ def mark_train_vectors(answer: Answer) -> str:
     if not lengths.all():
         hint = "If both tables start at zero, so does every gradient. W_in must start random."
         raise trial.fault("W_in has rows of zeros.", hint)
-    unit = W_in / lengths
+    unit = (W_in / lengths)[: len(group_of)]
     return _judge_groups(trial, unit @ unit.T, group_of)
 
 
 def _text_of_groups() -> tuple[list[list[int]], Ids]:
-    """Lines that each keep to one group of words, and each word's group.
+    """Lines of two words, and each word's group. The last id is in no group.
 
-    The lines come in random order, and ids say nothing of the groups.
+    The words of a group never meet: they are alike only in meeting those of a partner group. The
+    last word meets all of them, as "the" does, and only negative sampling keeps it from pulling
+    them all together.
     """
     rng = np.random.default_rng(0)
     group_of = rng.permutation(np.arange(GROUPS).repeat(GROUP_SIZE))
-    lines = []
-    for group in rng.integers(GROUPS, size=LINES):
-        members = np.flatnonzero(group_of == group)
-        lines.append(rng.choice(members, LINE_LENGTH).tolist())
-    return lines, group_of
+    members = np.argsort(group_of, kind="stable").reshape(GROUPS, GROUP_SIZE)
+    groups = rng.integers(GROUPS, size=LINES)
+    partners = (groups + GROUPS // 2) % GROUPS
+    first = members[groups, rng.integers(GROUP_SIZE, size=LINES)]
+    second = members[partners, rng.integers(GROUP_SIZE, size=LINES)]
+    second[rng.random(LINES) < COMMON_SHARE] = len(group_of)
+    return np.column_stack([first, second]).tolist(), group_of
 
 
 def _judge_groups(trial: Trial, cosines: Floats, group_of: Ids) -> str:
@@ -183,7 +187,7 @@ def _judge_groups(trial: Trial, cosines: Floats, group_of: Ids) -> str:
         )
     elif between > 0.7:
         hint = (
-            "All the vectors point one way. Is the start centred on 0, are negatives drawn "
+            "All the vectors point one way. Is the learning rate near 0.3, are negatives drawn "
             "afresh and told no, and does each step go downhill?"
         )
     else:

@@ -58,7 +58,7 @@ def mark_context_means(answer: Answer) -> str:
         ([[1, 1, 0], [0, 1, 1]], ""),
         ([[0.5, 1, 0, 1, 0.5], [0, 2, 0, 0, 1]], "Divide by the sum of a row's weights."),
         ([[0, 1, 0.5], [1, 0, 2], [3, 1, 0]], "Each row of weights makes one mean."),
-        ([[0.1, 0.3, 0], [0, 0.2, 0.2]], "A row's weights may sum to less than 1."),
+        ([[0.1, 0.3, 0], [0, 1, 2]], "A row's weights may sum to less than 1."),
         ([[1, 0, 2], [0, 0, 0]], "A row of zeros should give zeros, and 0 / 0 is nan."),
     ]
     rng = np.random.default_rng(0)
