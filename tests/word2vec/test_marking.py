@@ -1,0 +1,362 @@
+"""The markers accept right answers however they are written, and say what is wrong with others."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from word2vec.course import check, check_neighbours, mark
+from word2vec.course.marking import EXERCISES
+
+ANSWERS = (Path(__file__).parents[1] / "fixtures" / "course_answers.py").read_text("utf-8")
+CLASSES = ["Scale", "MyCBOW", "MyRule"]
+FUNCTIONS = [name for name in EXERCISES if name not in CLASSES]
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """The answer called `name`, from a student's file in which `old` has become `new`."""
+
+    def answer(name, old="", new=""):
+        assert old in ANSWERS
+        path = tmp_path / "mine.py"
+        path.write_text(ANSWERS.replace(old, new), "utf-8")
+        names = {"__name__": "mine"}
+        exec(compile(path.read_text("utf-8"), path, "exec"), names)
+        return names[name]
+
+    return answer
+
+
+def named(name, result):
+    def answer(*inputs, **settings):
+        return result
+
+    answer.__name__ = name
+    return answer
+
+
+def rule(forward, backward):
+    """The edit that gives MyRule two other passes."""
+    old = ANSWERS[ANSWERS.index("        self.gap = 1") :]
+    new = (
+        f"        self.s, self.c = s, c\n        return {forward}\n\n"
+        "    def backward(self, dL):\n        s, c = self.s, self.c\n"
+        f"        total = dL.sum(-1, keepdims=True)\n        return {backward}\n"
+    )
+    return old, new
+
+
+SQUARES = "(s - 1) ** 2 + (c**2).sum(-1, keepdims=True)"
+PAIR_LOOP = "line[max(0, i - window) : i] + line[i + 1 : i + window + 1]"
+RANKING = "np.argsort(-cosines)[:n]"
+DOTS = "(h[:, None] * u).sum(axis=2)"
+DH = "(ds[:, :, None] * u).sum(axis=1)"
+YES_NO = "np.logaddexp(0, s) - t * s"
+ADD_ROWS = "np.add.at(dW, ids, dy)"
+KEEP = "np.minimum(1, np.sqrt(r) + r)"
+STEP = "W -= lr * g / np.sqrt(a)"
+BEST = 'min(rows, key=lambda row: row["holdout"])["step"]'
+MEANS = "weights @ x / np.where(totals > 0, totals, 1)"
+LOG_Q = "s[ids] - np.log(len(candidates) * q[ids])"
+
+OTHER_RIGHT_ANSWERS = [
+    ("make_pairs", "return pairs", "return (list(pair) for pair in reversed(pairs))"),
+    ("make_pairs", "return pairs", "return np.array(pairs)"),
+    ("nearest", RANKING, "tuple(sorted(range(len(unit)), key=lambda j: -cosines[j])[:n])"),
+    ("graph_gradients", "u**2 + math.log(a), du * b + 1 / a, du * a, du",
+     "np.float32([u * u + np.log(a), (du * b * a + 1) / a, du * a, du])"),
+    ("Scale", "self.grads[0][...] = (dy * self.x).sum(axis=0)",
+     "np.einsum('nh,nh->h', dy, self.x, out=self.grads[0])"),
+    ("dots", DOTS, "[[float(a @ b) for b in rows] for a, rows in zip(h, u)]"),
+    ("dots_backward", DH, "np.einsum('nm,nmh->nh', ds, u).astype(np.float32)"),
+    ("yes_no_loss", YES_NO, "np.maximum(s, 0) - t * s + np.log1p(np.exp(-abs(s)))"),
+    ("table_gradient", ADD_ROWS, "for at in np.ndindex(ids.shape): dW[ids[at]] += dy[at]"),
+    ("MyCBOW", "nl.collect(self.embedding, loss)", "nl.collect(loss, self.mean, self.embedding)"),
+    ("draw_chances", "powers / powers.sum()", "[float(p / sum(powers)) for p in powers]"),
+    ("gradients", "return loss, dW_in, dW_out", "return [loss, np.float32(dW_in), list(dW_out)]"),
+    ("keep_chances", KEEP, "[min(1, math.sqrt(x) + x) for x in r]"),
+    ("adagrad_step", STEP, "W[...] = W - lr * g / (a**0.5 + 1e-8); return W"),
+    ("train_vectors", "0.3)", "0.1)"),
+    ("train_vectors", "(len(centres), 5)", "(len(centres), 2)"),
+    ("sampled_softmax", LOG_Q, "np.float32(s[ids] - np.log(q[ids]))"),
+    ("path_lengths", "nodes.sort()", "nodes.sort(key=lambda node: (node[0], -len(node[1])))"),
+    ("path_lengths", "nodes.sort()", "nodes.sort(key=lambda node: (node[0], len(node[1])))"),
+    ("best_step", BEST, "np.int64(sorted((row['holdout'], row['step']) for row in rows)[0][1])"),
+    ("context_means", MEANS, "np.nan_to_num(weights / totals) @ x"),
+    ("MyRule", *rule(SQUARES, "[2 * (s - 1) * dL, 2 * c * total]")),
+]  # fmt: skip
+
+# For each exercise: some text of the right answer, what it becomes, and words of the verdict.
+WRONG_ANSWERS = {
+    "make_pairs": [
+        ("i + window + 1", "i + window", "equally far to the left and to the right"),
+        ("    pairs = []\n", "    pairs = []; window += 1\n", "off by one"),
+        ("    pairs = []\n", "    pairs = []; lines = [sum(lines, [])]\n", "end of its line"),
+        ("line[i + 1 :", "line[i :", "not its own context"),
+        ("return pairs", "return set(pairs)", "A word may come twice"),
+        ("return pairs", "return [p for p in pairs if p[0] != p[1]]", "by its place, not its id"),
+        ("return pairs", "return [pairs]", "one flat list"),
+        (PAIR_LOOP, "[line[j] for j in (i - 1, i + 1) if j < len(line)]", "negative index"),
+    ],
+    "nearest": [
+        ("unit @ unit[i]", "matrix @ matrix[i]", "order of the dot products"),
+        ("unit @ unit[i]", "-((matrix - matrix[i]) ** 2).sum(1)", "order of the distances"),
+        ("cosines[i] = -np.inf", "pass", "nearest to itself"),
+        ("cosines[i] = -np.inf", "cosines[i] = 0", "some cosines are negative"),
+        (RANKING, "np.argsort(cosines)[-n:]", "wrong order"),
+        (RANKING, RANKING + " * 1.0", "must be integers"),
+        ("unit = matrix /", "unit = matrix; unit /=", "altered its input matrix"),
+    ],
+    "graph_gradients": [
+        (" + 1 / a", "", "through the log is missing"),
+        ("du * b + 1 / a", "1 / a", "through the square is missing"),
+        ("du * a, du", "du * b, du", "the other factor"),
+        ("du = 2 * u", "du = u", "slope of a square"),
+        ("math.log(a)", "math.log10(a)", "natural logarithm"),
+    ],
+    "Scale": [
+        ("return dy * self.g", "pass", "returned no dx"),
+        ("return dy * self.g", "return dy", "dy has come back unchanged"),
+        ("return dy * self.g", "dy *= self.g; return dy", "altered its input dy"),
+        ("self.grads[0][...] =", "self.grads[0] =", "put a new array in grads"),
+        ("self.grads[0][...] =", "self.grads[0] +=", "grows from step to step"),
+        ("self.grads[0][...] =", "self.dg =", "still zero"),
+        ("self.x).sum(axis=0)", "self.x).mean(axis=0)", "summed, not averaged"),
+        ("self.params = [g]", "self.params = [g.copy()]", "not a copy"),
+        ("self.g = g", "self.g = g.copy()", "optimizer changed g in place"),
+    ],
+    "dots": [
+        (DOTS, "(h[:, None] * u).mean(axis=2)", "a sum, not a mean"),
+        (DOTS, "(h[:, None] * u).sum(axis=1)", "should go over H"),
+        (DOTS, "u @ h.T", "only its own u[n]"),
+        (DOTS, DOTS + ".squeeze()", "shape (1, 2), not an array of shape (2,)"),
+    ],
+    "dots_backward": [
+        ("return dh, du", "return du, dh", "The order is (dh, du)"),
+        ("return dh, du", "return None, du", "dh should be an array of shape (2, 4)"),
+        ("return dh, du", "return du", "should return 2 things"),
+        (DH, "u.sum(axis=1)", "ds is missing"),
+        (DH, "(ds[:, :, None] * u).mean(axis=1)", "summed, not averaged"),
+        ("ds[:, :, None] * h[:, None]", "ds[:, :, None] * u", "the other factor"),
+    ],
+    "yes_no_loss": [
+        ("loss.sum(), p", "loss.mean(), p", "That is the mean"),
+        ("p - t", "t - p", "sign is the wrong way round"),
+        ("p - t", "(p - t) / s.size", "not divided"),
+        (YES_NO, "t * np.logaddexp(0, -s)", "Only the yeses"),
+        (YES_NO, "np.log(1 + np.exp(s)) - t * s", "the loss is not finite"),
+        (YES_NO, "-np.log(1e-12 + 1 / (1 + np.exp(s - 2 * t * s)))", "clipping changes the loss"),
+    ],
+    "table_gradient": [
+        (ADD_ROWS, "dW[ids] += dy", "kept only its last gradient"),
+        (ADD_ROWS, "for i, row in zip(ids, dy): dW[i] += row", "twice along any of them"),
+        ("dW = np.zeros_like(W)", "dW = W.copy()", "starts from zeros"),
+        ("dW = np.zeros_like(W)", "dW = W", "altered its input W"),
+    ],
+    "MyCBOW": [
+        ("nl.collect(self.embedding, loss)", "nl.collect(self.embedding)", "the loss's table"),
+        ("nl.Embedding(W_in)", "nl.Embedding(W_in.copy())", "holds W_in itself"),
+        ("self.loss.backward(dout)", "self.loss.backward()", "hand its dout on"),
+        ("self.embedding.backward(self.mean.backward(dh))", "pass", "still zero"),
+        ("self.mean.backward(dh)", "self.mean.backward(dh) * 3", "mean has a backward too"),
+        ("self.loss.forward(h, target)", "self.loss.forward(h * 3, target)", "were summed"),
+    ],
+    "draw_chances": [
+        ("counts**0.75", "counts * 0.75", "the power is missing"),
+        ("powers / powers.sum()", "powers", "must sum to 1"),
+        ("powers / powers.sum()", "powers / counts.sum()", "not of the counts"),
+        ("powers / powers.sum()", "(counts / counts.sum()) ** 0.75", "after taking the power"),
+    ],
+    "gradients": [
+        ("return loss, dW_in", "return loss / len(h), dW_in", "the mean over the pairs"),
+        ("return loss, dW_in, dW_out", "return loss, dW_out, dW_in", "That is dW_out"),
+        ("return loss, dW_in,", "return loss, dh,", "not yet of the table"),
+        ("t[:, 0] = 1", "t[:, 1:] = 1", "changed places"),
+        (ADD_ROWS, "dW[ids] += dy", "come more than once"),
+        ("(W_out, ids, du)", "(W_out, contexts, du[:, 0])", "negatives' part is missing"),
+    ],
+    "keep_chances": [
+        (KEEP, "np.sqrt(r) + r", "more than 1"),
+        (KEEP, "np.minimum(1, np.sqrt(r))", "second term"),
+        (KEEP, "1 - " + KEEP, "dropping a word"),
+        ("(counts / counts.sum())", "counts", "not from its count"),
+    ],
+    "adagrad_step": [
+        (STEP, "W = W - lr * g / np.sqrt(a)", "Work in place"),
+        ("a += g**2", "a = a + g**2", "Work in place"),
+        ("a += g**2", "a[...] = g**2", "a was overwritten"),
+        (STEP, "W += lr * g / np.sqrt(a)", "uphill"),
+        (STEP, "W -= lr * g / a", "square root is missing"),
+        (STEP, "W -= lr * g / np.sqrt(a - g**2)", "the old a"),
+    ],
+    "train_vectors": [
+        ("    return W_in", "            return W_in", "hardly moved from their random start"),
+        ("    return W_in", "            return W_in.T", "a row for each word"),
+        ("    return W_in", "            return W_in / 0", "not finite"),
+        ("    return W_in", "            return W_in * 0", "must start random"),
+        ("(len(centres), 5)", "(len(centres), 0)", "All the vectors point one way"),
+        ("_, dW_in, dW_out =", "_, dW_out, dW_in =", "the groups were not found"),
+    ],
+    "sampled_softmax": [
+        (LOG_Q, "s[ids]", "log Q has not been taken"),
+        (LOG_Q, LOG_Q.replace(" - ", " + "), "log Q was added"),
+        (LOG_Q, LOG_Q + "; z[0] = s[target]", "target's score loses its log Q too"),
+        ("candidates[candidates != target]", "candidates", "accidental hit is left out"),
+        ("np.add.at(ds, ids, p)", "ds[ids] += p", "drawn twice counts twice"),
+        ("ds[target] -= 1", "pass", "These are the probabilities"),
+    ],
+    "path_lengths": [
+        ("[0] * len(counts)", "[1] * len(counts)", "off by one"),
+        ("for word in left + right", "for word in left", "under both of the joined nodes"),
+        ("return lengths", "return sorted(lengths)", "not their order"),
+        ("nodes.sort()", "pass", "the text takes 32 turns, and the best tree takes 26"),
+        ("(first + second,", "(second,", "weighs as much as both"),
+    ],
+    "best_step": [
+        (BEST, "min(history, key=lambda row: row['loss'])['step']", "lowest training loss"),
+        (BEST, BEST.replace("min", "max"), "highest held-out loss"),
+        (BEST, "min(row['holdout'] for row in rows)", "the loss itself"),
+        (BEST, "min(history, key=lambda row: row.get('holdout', 0))['step']", "Skip such rows"),
+        (' if "holdout" in row', "", "raised KeyError: 'holdout'"),
+    ],
+    "context_means": [
+        (MEANS, "weights @ x", "weighted sums"),
+        (MEANS, "weights @ x / len(x)", "not by the number of vectors"),
+        (MEANS, "weights @ x / totals", "0 / 0 is nan"),
+        (MEANS, "weights @ x / np.maximum(totals, 1)", "less than 1"),
+    ],
+    "MyRule": [
+        (*rule(SQUARES, "None"), "MyRule.backward is not written yet"),
+        (*rule(SQUARES, "2 * (s - 1) * dL, None"), "dc should be an array"),
+        (*rule(SQUARES, "2 * (s - 1), 2 * c * total"), "ds is wrong"),
+        (*rule(SQUARES, "2 * (s - 1) * dL, 2 * c * dL[..., :1]"), "dc is wrong"),
+        (*rule(f"({SQUARES}).mean()", "s, c"), "take no mean"),
+        (*rule(SQUARES, "2 * (s - 1) * dL, 2 * c * dL.sum(1, keepdims=True)"), "from the end"),
+        (*rule(SQUARES, "2 * (s - 1) * dL, c * total * np.sqrt(4)"), "dc should be float32"),
+        (*rule("s**2 + (c**2).sum(-1)[..., None]", "2 * s * dL, 2 * c * total"), "never move"),
+        (*rule("s + c.sum(-1)[..., None]", "dL, total + 0 * c"), "It should fall"),
+        (*rule("-s", "-dL, 0 * c"), "It should rise"),
+        (*rule("np.exp(-3 * s)", "-3 * np.exp(-3 * s) * dL, 0 * c"), "not finite"),
+        ("MyRule(nl.Weightless)", "MyRule", "no params and grads"),
+        ("MyRule(nl.Weightless):", "MyRule(nl.SampledSoftmax): pass\nclass X:", "SampledSoftmax"),
+        (
+            "MyRule(nl.Weightless):",
+            "MyRule(nl.NegativeSampling): pass\nclass X:",
+            "NegativeSampling",
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_right_answer_passes(edited, name):
+    verdict = mark(edited(name))
+    assert verdict.right, verdict.message
+    assert verdict.message.startswith("Right: ")
+    assert verdict.message.endswith("lesson 10 needs it.") == EXERCISES[name].needed_later
+
+
+@pytest.mark.parametrize(("name", "old", "new"), OTHER_RIGHT_ANSWERS)
+def test_an_answer_written_another_way_passes(edited, name, old, new):
+    verdict = mark(edited(name, old, new))
+    assert verdict.right, verdict.message
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [(name, *edit) for name in EXERCISES for edit in WRONG_ANSWERS[name]],
+)
+def test_a_wrong_answer_is_told_what_is_wrong(edited, name, old, new, words):
+    verdict = mark(edited(name, old, new))
+    assert not verdict.right
+    assert verdict.message.startswith("Not yet: ")
+    assert words in verdict.message
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_stub_is_not_written_yet(name):
+    verdict = mark(named(name, None))
+    assert not verdict.right
+    assert "not written yet" in verdict.message
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_a_stub_of_a_class_is_not_written_yet(name):
+    stub = type(name, (), dict.fromkeys(["__init__", "forward", "backward"], lambda *inputs: None))
+    message = f"Not yet: {name}.forward is not written yet, or lacks a `return`: it gave None."
+    assert mark(stub) == (False, message)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize(
+    "result", [[], 0, "text", {}, np.nan, (None, None), [[1], [2, 3]], np.eye(2)]
+)
+def test_nonsense_gets_a_verdict_and_no_traceback(name, result):
+    verdict = mark(named(name, result))
+    assert not verdict.right
+    assert verdict.message.startswith("Not yet: ")
+
+
+def test_check_prints_the_input_and_both_results(edited, capsys):
+    assert check(edited("draw_chances", "powers / powers.sum()", "powers")) is None
+    assert capsys.readouterr().out == (
+        "Not yet: the result is wrong.\n"
+        "  given    counts = [81, 16, 1]\n"
+        "  got      [27, 8, 1]\n"
+        "  expected [0.75, 0.222222, 0.0277778]\n"
+        "  hint     The power is right, but the chances must sum to 1.\n"
+    )
+
+
+def test_an_exception_is_shown_with_the_students_line_and_the_shapes(edited):
+    number = ANSWERS.splitlines().index(f"    return {DOTS}") + 1
+    first, *rest = mark(edited("dots", DOTS, "np.stack([h, u])")).message.splitlines()
+    assert first.startswith("Not yet: dots raised ValueError: ")
+    assert rest == [
+        f"  at       line {number}, in dots: return np.stack([h, u])",
+        "  given    h of shape (2, 4), u of shape (2, 3, 4)",
+    ]
+
+
+def test_an_unknown_name_gets_the_list_of_names():
+    names = ", ".join(EXERCISES)
+    message = f"Not yet: no exercise is called pairs. The names are {names}."
+    assert mark(named("pairs", [])) == (False, message)
+    assert "without calling it" in mark([(1, 2)]).message
+
+
+WORDS = ["row", "a", "b", "c", "d", "e", "column"]
+
+
+def at_angles(*angles):
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+@pytest.mark.parametrize(
+    ("W_in", "start"),
+    [
+        (
+            at_angles(0, 0.1, 0.3, 0.4, 0.5, 0.6, 0.2),
+            'Right: the nearest words to "row" are a, column, b, c, d.',
+        ),
+        (
+            at_angles(0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6),
+            'Not yet: the nearest words to "row" are a, b, c, d, e. "column" is not among them.',
+        ),
+        (None, "Not yet: W_in is None, so train_vectors is not written yet"),
+        ([], "Not yet: W_in should be one table, with a row for each of the 7 words."),
+        (np.full((7, 2), np.nan), "Not yet: W_in holds nan or inf"),
+        (np.zeros((7, 2)), 'Not yet: the vector of "row" is all zeros.'),
+    ],
+)
+def test_check_neighbours(capsys, W_in, start):
+    check_neighbours(W_in, WORDS)
+    assert capsys.readouterr().out.startswith(start)
+
+
+def test_the_markers_do_not_import_matplotlib():
+    code = "import sys, word2vec.course; print('matplotlib' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
