@@ -15,7 +15,7 @@ from word2vec.cli.console import (
     note,
     show,
 )
-from word2vec.cli.first_look import show_neighbours
+from word2vec.cli.first_look import show_neighbours, suggest_english
 from word2vec.cli.options import add_folder_options, add_settings, choose_folder, given_settings
 from word2vec.text.datasets import locate
 from word2vec.text.run_files import RESULTS
@@ -67,6 +67,8 @@ def train_vectors(args: Args) -> None:
         show(out / file)
     if args.tensorboard:
         show(out / "tensorboard")
+    if not args.corpus:
+        suggest_english()
 
 
 def _run_name(paths: list[str]) -> str:
