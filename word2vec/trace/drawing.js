@@ -24,32 +24,41 @@ function addText(svg, className, text, attributes) {
   return shape;
 }
 
+// The head shrinks with a short arrow, so that a small move does not look like a large one.
 function addArrow(svg, colour, from, to) {
-  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const dx = to[0] - from[0];
+  const dy = to[1] - from[1];
+  const size = Math.min(1, Math.hypot(dx, dy) / 12);
   const degrees = (Math.atan2(dy, dx) * 180) / Math.PI;
   addLine(svg, `arrow ${colour}`, [from, to]);
   addShape(svg, "polygon", `head ${colour}`, {
     points: "1,0 -8,4.5 -8,-4.5",
-    transform: `translate(${to}) rotate(${degrees})`,
+    transform: `translate(${to}) rotate(${degrees}) scale(${size})`,
   });
 }
 
-// One scale for both axes and for the whole run, so that angles are true and moves comparable.
+// One scale for both axes, so that angles are true. It fits the paths so far, so it only zooms out.
 function mapScale(svg, states) {
-  const margin = 30;
+  const margin = 22;
   const points = states.flatMap((state) => [...state.W_in, ...state.W_out]);
   const xs = [0, ...points.map((point) => point.at[0])];
   const ys = [0, ...points.map((point) => point.at[1])];
-  const [left, right] = [Math.min(...xs), Math.max(...xs)];
-  const [bottom, top] = [Math.min(...ys), Math.max(...ys)];
+  const left = Math.min(...xs);
+  const right = Math.max(...xs);
+  const bottom = Math.min(...ys);
+  const top = Math.max(...ys);
   const pixels = Math.min(
-    (svg.clientWidth - 2 * margin) / (right - left),
-    (svg.clientHeight - 2 * margin) / (top - bottom),
+    (svg.clientWidth - 2 * margin) / (right - left || 1),
+    (svg.clientHeight - 2 * margin) / (top - bottom || 1),
   );
   return ([x, y]) => [
     svg.clientWidth / 2 + (x - (left + right) / 2) * pixels,
     svg.clientHeight / 2 - (y - (bottom + top) / 2) * pixels,
   ];
+}
+
+function boxAround([x, y], radius) {
+  return { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius };
 }
 
 function overlap(a, b) {
@@ -69,8 +78,8 @@ function addLabel(svg, className, name, [x, y], taken) {
   const frame = { x: 0, y: 0, width: svg.clientWidth, height: svg.clientHeight };
 
   let best = null;
-  for (const top of [y - 7, y - 21, y + 7]) {
-    for (const left of [x + 9, x - 9 - width, x - width / 2]) {
+  for (const top of [y - 7, y - 23, y + 9]) {
+    for (const left of [x + 10, x - 10 - width, x - width / 2]) {
       const box = { x: left, y: top, width, height };
       const outside = width * height - overlap(box, frame);
       const covered = taken.reduce((sum, other) => sum + overlap(box, other), 3 * outside);
@@ -97,7 +106,7 @@ function drawMap(svg, recording, view) {
   svg.replaceChildren();
   const { states, names } = recording;
   const step = recording.steps[view.step];
-  const toPixels = mapScale(svg, states);
+  const toPixels = mapScale(svg, states.slice(0, view.step + 2));
   const place = (state, table, row) => toPixels(states[state][table][row].at);
   const force = (row) => (step.pulled.includes(row) ? "pull" : "push");
   const origin = toPixels([0, 0]);
@@ -125,19 +134,24 @@ function drawMap(svg, recording, view) {
       addLine(svg, `spoke ${colour}`, [origin, place(view.step, "W_out", row)]);
     }
   }
+  const taken = [boxAround(origin, 10)]; // the boxes that labels should keep clear of
   for (const mark of marks) {
     addPoint(svg, mark.table, mark.className, mark.at);
+    taken.push(boxAround(mark.at, 6));
   }
   if (view.arrows) {
     for (const table of TABLES) {
       for (const row of step.used[table]) {
         const colour = table === "W_in" ? table : force(row);
-        addArrow(svg, colour, place(view.step, table, row), place(view.step + 1, table, row));
+        const from = place(view.step, table, row);
+        const to = place(view.step + 1, table, row);
+        addArrow(svg, colour, from, to);
+        const middle = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
+        taken.push(boxAround(from, 5), boxAround(middle, 5), boxAround(to, 5));
       }
     }
   }
 
-  const taken = marks.map(({ at }) => ({ x: at[0] - 6, y: at[1] - 6, width: 12, height: 12 }));
   for (const mark of marks) {
     addLabel(svg, mark.className, mark.name, mark.at, taken);
   }
@@ -152,8 +166,10 @@ function drawMap(svg, recording, view) {
 function drawCurve(svg, recording, view) {
   svg.replaceChildren();
   const [lowest, highest] = recording.lossRange;
-  const [left, right] = [46, svg.clientWidth - 8];
-  const [top, bottom] = [10, svg.clientHeight - 22];
+  const left = 52;
+  const right = svg.clientWidth - 8;
+  const top = 10;
+  const bottom = svg.clientHeight - 22;
   const xOf = (state) => left + ((right - left) * state) / recording.steps.length;
   const range = highest.value - lowest.value || 1;
   const yOf = (loss) => bottom - ((bottom - top) * (loss - lowest.value)) / range;

@@ -7,7 +7,7 @@ const VIEWS = [
   { tables: [] },
   { tables: ["W_in"] },
   { tables: TABLES, spokes: true },
-  { tables: TABLES, spokes: true, forces: true },
+  { tables: TABLES, spokes: true, forces: true, hasNarrowTables: true },
   { tables: TABLES, arrows: true },
   { tables: TABLES, arrows: true, moved: true },
 ];
@@ -110,7 +110,7 @@ function show() {
   formulas.forEach((formula) => add(byId("formulas"), "span", formula));
 
   showSentence(step);
-  showTables(byId("tables"), step.tables[phase], view.forces ? "" : "wide");
+  showTables(byId("tables"), step.tables[phase], view.hasNarrowTables ? "" : "wide");
   showWeights(step, view);
   byId("loss").textContent = recording.states[state].lossText;
   drawMap(byId("map"), recording, view);
