@@ -126,7 +126,13 @@ def test_the_page_holds_the_numbers_of_a_naive_loop(page, model, loss, window):
             for j, row in enumerate(rows):
                 shown = predict[i]["rows"][j]
                 assert shown["name"] == [data["names"]["W_out"][row]]
-                assert shown["wanted"] == ideal[j]
+                if loss == "hierarchical":
+                    side = "right" if ideal[j] else "left"
+                    assert shown["tag"] == f"should go {side}"
+                    [path] = predict[-1]["rows"][target]["cells"]
+                    assert path.split(", ")[j] == f"node {row} {side}"
+                else:
+                    assert shown["wanted"] == ideal[j]
                 assert_shows(
                     [*shown["cells"], str(shown["bar"])], W["W_out"][row], s[j], p[j], p[j]
                 )
@@ -136,6 +142,7 @@ def test_the_page_holds_the_numbers_of_a_naive_loop(page, model, loss, window):
                 g["W_out"][row] += error * h
                 errors[row] += error
             assert_shows(predict[i]["notes"], h, value)
+            assert ("drawn too" in predict[i]["notes"][-1]) == (target in candidates)
             assert_shows(gradients[i]["notes"], dh)
             for row in given:
                 g["W_in"][row] += dh / len(given)
@@ -182,6 +189,16 @@ def test_the_curve_is_the_whole_sentences_loss_and_it_falls(page, model, loss):
                 losses += [naive_example(loss, h, W["W_out"], target, c, tree)[-1] for c in draws]
         assert_shows([state["lossText"], str(state["loss"])], np.mean(losses), np.mean(losses))
     assert last["loss"] < 0.85 * first["loss"]
+
+
+def test_by_default_words_with_the_same_neighbours_come_together(page):
+    data = page(SENTENCE).data
+    rows = [data["names"]["W_in"].index(word) for word in ("king", "queen")]
+    cosines = []
+    for state in (data["states"][0], data["states"][-1]):
+        king, queen = tables_of(state)["W_in"][rows]
+        cosines.append(king @ queen / np.linalg.norm(king) / np.linalg.norm(queen))
+    assert_allclose(cosines, [0.38, 0.97], atol=0.005)  # as docs/commands.md says
 
 
 def test_words_stay_text_and_the_page_needs_no_other_file(page):

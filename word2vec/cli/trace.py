@@ -1,5 +1,7 @@
 """`word2vec trace`: training on one sentence, with every number shown."""
 
+from typing import Any
+
 from nplayers import InputError
 from word2vec import Settings
 from word2vec.cli.console import Args, Commands, add_command, note, show
@@ -8,11 +10,14 @@ from word2vec.text.tokenizers import TOKENIZERS
 from word2vec.trace.page import MOST_STEPS, write_page
 from word2vec.trace.recording import Recorder
 from word2vec.trace.text import step_as_text
+from word2vec.training.parts import LOSSES
 
 MOST_WORDS = 100  # of the sentence
-TEXT_DIM = 3
-PAGE_DIM = 2
 PAGE_STEPS = 60
+TEXT_DEFAULTS = {"dim": 3}
+# Among a sentence's few words, a drawn candidate is often the right answer, which blurs a first
+# look at what is pulled and what is pushed. The full softmax draws none.
+PAGE_DEFAULTS = {"dim": 2, "loss": "softmax"}
 
 
 def add_commands(commands: Commands) -> None:
@@ -32,10 +37,15 @@ def add_commands(commands: Commands) -> None:
         "--dim",
         type=int,
         metavar="N",
-        help=f"numbers in a vector (default: {TEXT_DIM}; a page always has {PAGE_DIM})",
+        help="numbers in a vector (default: 3; a page always has 2)",
+    )
+    parser.add_argument(
+        "--loss",
+        choices=LOSSES,
+        help="how a prediction is scored (default: sampled-softmax; on a page, softmax)",
     )
     parser.set_defaults(window=1, candidates=3, lr=0.5)
-    add_settings(parser, ("model", "loss", "window", "candidates", "lr", "seed", "tokenizer"))
+    add_settings(parser, ("model", "window", "candidates", "lr", "seed", "tokenizer"))
 
 
 def trace(args: Args) -> None:
@@ -49,7 +59,7 @@ def trace(args: Args) -> None:
 def _print_step(args: Args) -> None:
     if args.steps is not None:
         raise InputError("--steps is for a page: add --out step.html")
-    for line in step_as_text(_recorder(args, TEXT_DIM)):
+    for line in step_as_text(_recorder(args, TEXT_DEFAULTS)):
         show(line)
 
 
@@ -57,12 +67,12 @@ def _write_steps(args: Args) -> None:
     if not args.out:
         raise InputError("--out needs a file's name, such as step.html")
     steps = PAGE_STEPS if args.steps is None else args.steps
-    write_page(_recorder(args, PAGE_DIM), args.out, steps, args.overwrite)
+    write_page(_recorder(args, PAGE_DEFAULTS), args.out, steps, args.overwrite)
     note(f"wrote {args.out}: open it in a browser")
 
 
-def _recorder(args: Args, usual_dim: int) -> Recorder:
-    settings = Settings(**{"dim": usual_dim, **given_settings(args)})
+def _recorder(args: Args, defaults: dict[str, Any]) -> Recorder:
+    settings = Settings(**(defaults | given_settings(args)))
     tokens = TOKENIZERS[settings.tokenizer](" ".join(args.sentence))
     if len(tokens) > MOST_WORDS:
         raise InputError(f"a trace takes a sentence of at most {MOST_WORDS} words")

@@ -14,9 +14,9 @@ PROBABILITIES = {
 
 WINDOW = {
     "skip-gram": "The window holds a centre word and the words around it, its context. Skip-gram "
-    "guesses each context word from the centre, so each of them makes one example.",
+    "guesses each context word (orange) from the centre (blue), so each makes one example.",
     "cbow": "The window holds a centre word and the words around it, its context. CBOW guesses "
-    "the centre from the whole context, so a window makes one example.",
+    "the centre (orange) from the whole context (blue), so a window makes one example.",
 }
 
 LOOK_UP = {
@@ -41,7 +41,7 @@ PREDICT = {
     "these need not add up to 1. The loss is small when only the right word gets a yes.",
     "hierarchical": "The words are the leaves of a tree, and each fork, or node, has an output "
     "vector u, its row of W_out. The sigmoid σ turns the dot product h·u into the probability of "
-    "turning right there. The loss is small when each turn on the way to the right word is likely.",
+    "turning right there. The loss is small when each turn on the way to the word is likely.",
 }
 
 SOFTMAX_FORMULAS = ["p = exp(score) / Σ exp(score)", "loss = −ln p(right word)"]
@@ -56,7 +56,7 @@ PREDICT_FORMULAS = {
 GRADIENTS = (
     "A gradient is a derivative: how fast the loss rises as a number rises. A score's gradient is "
     "its error, the probability less the ideal one. As score = h·u, the chain rule gives u that "
-    "error times h, and gives h that error times u. A row that was used twice adds up both. "
+    "error times h, and gives h that error times u. A row's gradient is the sum over its uses. "
 )
 GRADIENT_OF_H = {
     "skip-gram": "The gradient of h goes to the centre's row.",
@@ -64,9 +64,9 @@ GRADIENT_OF_H = {
 }
 
 ADAGRAD = (
-    "Each row moves against its gradient g, which lowers the loss. Adagrad keeps a running sum for "
-    "each row, which starts at 1 and grows with every gradient. It divides the move by the root of "
-    "that sum, so a row that has had large gradients takes smaller steps."
+    "Each row moves against its gradient g, the way in which the loss falls. Adagrad keeps a sum "
+    "for each row, which starts at 1 and grows with every gradient. It divides the move by the "
+    "root of that sum, so a row that has had large gradients takes smaller steps."
 )
 
 MOVE = (

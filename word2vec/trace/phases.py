@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from nplayers.contract import Floats
+from nplayers.losses.huffman import RIGHT
 from word2vec.trace.answers import Answer
 from word2vec.trace.recording import Example, Recorder, Step
 
@@ -84,13 +85,17 @@ class Phases:
             rows = []
             for answer in example.answers:
                 cells = [vector(W_out[answer.row]), number(answer.score)]
-                row = self._answer_row(example, answer, [*cells, number(answer.probability)])
+                row = self._answer_row(answer, [*cells, number(answer.probability)])
                 row.bar = round(answer.probability, 3)
                 rows.append(row)
             p = "p(right turn)" if self.recorder.has_tree else "p"
             columns = [self.output_kind, "u", "score", p]
             notes = [f"h = {vector(example.h)}", f"loss = {number(example.loss)}"]
+            if self.step.candidates is not None and example.target in self.step.candidates:
+                notes.append("The right word was drawn too, so it also counts as a wrong one.")
             tables.append(Table(self._name_of(example), columns, rows, notes))
+        if self.recorder.has_tree:
+            tables.append(self._tree())
         return tables
 
     def gradients(self) -> list[Table]:
@@ -99,7 +104,7 @@ class Phases:
             rows = []
             for answer in example.answers:
                 cells = [number(answer.probability), str(answer.wanted), number(answer.gradient)]
-                rows.append(self._answer_row(example, answer, cells))
+                rows.append(self._answer_row(answer, cells))
             columns = [self.output_kind, "p", "ideal", "error"]
             notes = [f"gradient of h = {vector(example.dh)}"]
             tables.append(Table(self._name_of(example), columns, rows, notes))
@@ -130,6 +135,18 @@ class Phases:
         tables.append(Table(["This window's examples"], ["", "before", "after"], [losses]))
         return tables
 
+    def _tree(self) -> Table:
+        rows = []
+        tree = self.recorder.run.loss.tree
+        for word, nodes, turns in zip(self.words, tree.nodes, tree.turns, strict=True):
+            upwards = [
+                f"node {node} {'right' if turn == RIGHT else 'left'}"
+                for node, turn in zip(nodes, turns, strict=True)
+                if turn != 0
+            ]
+            rows.append(Row([word], [", ".join(reversed(upwards))]))
+        return Table(["The tree"], ["word", "nodes and turns, from the root"], rows)
+
     def _name_of(self, example: Example) -> Phrase:
         phrase = []
         for i in example.given:
@@ -137,16 +154,14 @@ class Phases:
         phrase[-1] = " → "
         return [*phrase, self.words[example.target]]
 
-    def _answer_row(self, example: Example, answer: Answer, cells: list[str]) -> Row:
+    def _answer_row(self, answer: Answer, cells: list[str]) -> Row:
         name = [self.recorder.row_names["W_out"][answer.row]]
         if self.recorder.has_tree:
-            tag = "turn right" if answer.wanted else "turn left"
-        elif answer.wanted:
-            tag = "✓ right"
+            return Row(name, cells, "should go right" if answer.wanted else "should go left")
+        if answer.wanted:
+            tag = "✓ right word"
         elif self.step.candidates is None:
             tag = ""
-        elif answer.row == example.target:
-            tag = "drawn too, so also wrong"
         else:
             tag = "drawn"
         return Row(name, cells, tag, wanted=bool(answer.wanted))
