@@ -1,39 +1,57 @@
 """What a layer is made of, as a value that tells whether two layers compute the same thing."""
 
 import inspect
+import zlib
 from collections.abc import Iterator, Sequence
 from numbers import Number
 from typing import Any
 
+import numpy as np
+
 from nplayers.losses.sampling import Sampler
 
-DEEPEST = 8  # layers may refer back to the one that holds them
 
+def structure(layer: Any, used: bool = False, without: Sequence[Any] = ()) -> Any:
+    """Its class and attributes, and those of the layers in it, but for weights and gradients.
 
-def structure(part: Any, used: bool = False, without: Any = None, depth: int = 0) -> Any:
-    """Its class, its plain attributes, and the same for the layers in it. Arrays are left out.
-
-    A layer that has been `used` also holds what it remembers of its last batch. Then only
-    the attributes that are named like its constructor's arguments count. `without` is an
-    inner layer to leave out.
+    A layer that has been `used` also holds what it remembers of its last batch. Then only the
+    attributes that are named like its constructor's arguments count. `without` lists objects
+    to leave out.
     """
-    if _is_plain(part):
-        return part
-    if isinstance(part, Sampler):
-        return type(part)
-    if part is without or depth == DEEPEST:
+
+    def describe(value: Any, left_out: list[Any]) -> Any:
+        if _is_plain(value):
+            return value
+        if any(value is other for other in left_out):
+            return None
+        inside = [*left_out, value]  # a layer may refer back to the one that holds it
+        if isinstance(value, np.ndarray):
+            is_weight = any(np.may_share_memory(value, array) for array in weights)
+            return None if is_weight else zlib.crc32(value.tobytes())
+        if isinstance(value, Sampler):
+            return type(value), describe(value.q, inside), None if used else value.size
+        if isinstance(value, list | tuple):
+            return [describe(item, inside) for item in value]
+        if isinstance(value, dict):
+            return {key: describe(item, inside) for key, item in value.items()}
+        if hasattr(value, "forward"):
+            return type(value), describe(_settings_of(value, used), inside)
         return None
-    if isinstance(part, list | tuple):
-        return [structure(item, used, without, depth + 1) for item in part]
-    if not hasattr(part, "forward"):
-        return None
-    arguments = inspect.signature(type(part)).parameters
-    inside = {}
-    for name, value in _attributes(part).items():
-        counts = not used or name in arguments or hasattr(value, "forward")
-        if counts and name not in ("params", "grads"):
-            inside[name] = structure(value, used, without, depth + 1)
-    return type(part), inside
+
+    held = [*getattr(layer, "params", ()), *getattr(layer, "grads", ())]
+    weights = [array for array in held if isinstance(array, np.ndarray)]
+    return describe(layer, list(without))
+
+
+def _settings_of(layer: Any, used: bool) -> dict[str, Any]:
+    attributes = _attributes(layer)
+    names = attributes.keys() - {"params", "grads"}
+    if used:
+        arguments = inspect.signature(type(layer)).parameters
+        names = {
+            name for name in names if name in arguments or hasattr(attributes[name], "forward")
+        }
+    return {name: attributes[name] for name in names}
 
 
 def parts_of(layer: Any, outer: Sequence[Any] = ()) -> Iterator[tuple[str, Any]]:
@@ -54,4 +72,4 @@ def _attributes(layer: Any) -> dict[str, Any]:
 def _is_plain(value: Any) -> bool:
     """Whether == tells it from another. Functions, NumPy's too, equal only themselves."""
     is_function = callable(value) and not hasattr(value, "forward") and not inspect.ismethod(value)
-    return isinstance(value, Number | str) or is_function
+    return isinstance(value, Number | str | type) or is_function

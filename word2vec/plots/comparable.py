@@ -78,7 +78,7 @@ def _of_trainer(trainer: Trainer) -> Facts:
     losses = [part for name, part in parts if "loss" in (name + type(part).__name__).lower()]
     return {
         "model": type(trainer.model),
-        "loss": structure(losses or trainer.model, used=True),
+        "loss": [structure(loss, used=True) for loss in losses or [trainer.model]],
         "candidates": {part.size for _, part in parts if isinstance(part, Sampler)},
         "own": {},
     }

@@ -84,9 +84,9 @@ class Run:
         """What the user's own parts are made of, by which a plot tells them from another run's."""
         structures = {}
         if not isinstance(self.settings.loss, str):
-            structures["loss"] = structure(self.loss)
+            structures["loss"] = structure(self.loss, without=[self.sampler])
         if not isinstance(self.settings.model, str):
-            structures["model"] = structure(self.model, without=self.loss)
+            structures["model"] = structure(self.model, without=[self.loss])
         return structures
 
     @classmethod
