@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,16 @@ def test_english_is_small_and_in_order_of_frequency():
 def test_analogies(cli, question, answer):
     result = cli("analogy", "english", *question.split(), "--top", 1)
     assert result.out.split()[0] == answer
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/formats.md"])
+def test_the_answers_in_the_docs_are_true(cli, root, page):
+    text = (root / page).read_text("utf-8")
+    examples = re.findall(r"^word2vec (analogy english .*?) +# (.*)", text, re.MULTILINE)
+    assert len(examples) >= 3
+    for command, answer in examples:
+        printed = cli(*command.split()).out.split()
+        assert printed[: len(answer.split())] == answer.split()
 
 
 def test_the_name_works_wherever_vectors_go(cli, english):
