@@ -88,10 +88,10 @@ def _carry_out(
 
     run.is_training = True
     trainer.callbacks.append(EpochCheck(run, tests))
-    if isinstance(watch, Callback):
-        trainer.callbacks.append(watch)
-    elif watch:
+    if callable(watch):
         trainer.callbacks.append(watch(run, corpus))
+    elif watch:
+        trainer.callbacks.append(watch)
     if folder:
         about = stored.describe(run.settings, run.recipe, run.vocabulary)
         about |= {"corpus": fingerprint, "ends": fall_ends, "tests": plan.test_files}
