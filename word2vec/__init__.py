@@ -7,7 +7,8 @@ Read it in this order:
     batches      a real corpus to examples
 
 The rest can be skipped: text/ turns files into ids, training/ joins everything up in `train`,
-vectors/ answers queries, and evaluation/, plots/ and cli/ score, draw and parse commands.
+vectors/ answers queries, evaluation/, plots/ and cli/ score, draw and parse commands, and
+trace/ and course/ serve the lessons.
 """
 
 from word2vec.batches import plain_batches
