@@ -90,7 +90,7 @@ def test_the_figure_says_in_what_runs_differ(quick, lines, run_folder):
     run = quick()
     assert caution(run, quick(dim=6, seed=2), run_folder, Run.load(run_folder)) == ""
     assert caution(run, quick(lines[1:], window=2)) == DIFFER + "corpus, window"
-    assert caution(run_folder, quick(loss="negative")) == DIFFER + "loss"
+    assert caution(run_folder, quick(loss="negative")) == DIFFER + "kind of loss"
     assert caution(quick(loss="softmax", candidates=3), quick(loss="softmax")) == ""
 
 
@@ -98,7 +98,7 @@ def test_the_figure_says_in_what_runs_differ(quick, lines, run_folder):
 def test_own_losses_are_told_apart_by_what_they_are_made_of(quick, own):
     run = quick(loss=own(1), out="own")
     assert caution(run, quick(loss=own(1), lr=0.1, dim=6)) == ""
-    assert caution(run, quick(loss=own(2))) == DIFFER + "loss"
+    assert caution(run, quick(loss=own(2))) == DIFFER + "kind of loss"
     assert caution(run, "own").endswith("may not be comparable: a folder only names your own loss")
 
 
@@ -106,6 +106,6 @@ def test_trainers_are_told_apart_by_their_layers(quick):
     trainer = fitted()
     assert caution(trainer, fitted(batch_size=5, dim=3)) == ""
     assert caution(trainer, fitted(SkipGram)) == DIFFER + "model"
-    assert caution(trainer, fitted(loss=nl.SampledSoftmaxWithLoss)) == DIFFER + "loss"
+    assert caution(trainer, fitted(loss=nl.SampledSoftmaxWithLoss)) == DIFFER + "kind of loss"
     assert caution(trainer, fitted(candidates=5)) == DIFFER + "candidates"
     assert "may not be comparable: a Trainer" in caution(trainer, quick())

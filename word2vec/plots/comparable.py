@@ -32,7 +32,8 @@ def why_incomparable(sources: Sequence[Trained]) -> str | None:
         name for name in _LOSS_DEPENDS_ON if _differ(runs, name) or _differ(trainers, name)
     ]
     if differing:
-        return f"these losses are not comparable: the runs differ in {', '.join(differing)}"
+        names = ["kind of loss" if name == "loss" else name for name in differing]
+        return f"these losses are not comparable: the runs differ in {', '.join(names)}"
     if trainers and runs:
         return "these losses may not be comparable: a Trainer does not record its text and window"
     for name in ("model", "loss"):
