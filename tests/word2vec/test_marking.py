@@ -171,6 +171,10 @@ WRONG_ANSWERS = {
         ("powers / powers.sum()", "(counts / counts.sum()) ** 0.75", "after taking the power"),
     ],
     "gradients": [
+        ("t[:, 0] = 1", "t[0] = 1", "The yeses are a column"),
+        ("t[:, 0] = 1", "pass", "t is all zeros"),
+        ("u = W_out[ids]", "u = W_in[ids]", "u was looked up in W_in"),
+        ("h = W_in[centres]", "h = W_out[centres]", "h was looked up in W_out"),
         ("return loss, dW_in", "return loss / len(h), dW_in", "the mean over the pairs"),
         ("return loss, dW_in, dW_out", "return loss, dW_out, dW_in", "That is dW_out"),
         ("return loss, dW_in,", "return loss, dh,", "not yet of the table"),

@@ -95,6 +95,11 @@ def _try_gradients(answer: Answer, trial: Trial) -> float:
     swapped = _skip_gram_step(W_out, W_in, centres, contexts, negatives)
     flipped = _skip_gram_step(-W_in, W_out, centres, contexts, negatives)
     no_negatives = _skip_gram_step(W_in, W_out, centres, contexts, negatives, negative_weight=0)
+    only_in = _skip_gram_step(W_in, W_in, centres, contexts, negatives)
+    only_out = _skip_gram_step(W_out, W_out, centres, contexts, negatives)
+    s = np.einsum("nh,nmh->nm", W_in[centres], W_out[np.column_stack([contexts, negatives])])
+    all_no = softplus(s).sum()
+    first_row = "`t[0] = 1` marks the first pair's whole row. The yeses are a column: `t[:, 0]`."
     mean = "That is the mean over the pairs. Here they are summed."
     forgotten = "The negatives' part is missing."
 
@@ -102,6 +107,10 @@ def _try_gradients(answer: Answer, trial: Trial) -> float:
         mean: step.loss / N,
         forgotten: no_negatives.loss,
         "Centres are looked up in W_in, and contexts and negatives in W_out.": swapped.loss,
+        "u was looked up in W_in. Contexts and negatives have their rows in W_out.": only_in.loss,
+        "h was looked up in W_out. Centres have their rows in W_in.": only_out.loss,
+        first_row: all_no - s[0].sum(),
+        "t is all zeros. It should be 1 in the context's column.": all_no,
         "Yes and no have changed places: the real context is the yes.": flipped.loss,
     }
     trial.compare("the loss", loss, step.loss, mistakes)
