@@ -220,6 +220,7 @@ WRONG_ANSWERS = {
         ("(first + second,", "(second,", "weighs as much as both"),
     ],
     "best_step": [
+        (BEST, BEST.replace("holdout", "loss"), 'by "holdout", not by "loss"'),
         (BEST, "min(history, key=lambda row: row['loss'])['step']", "lowest training loss"),
         (BEST, BEST.replace("min", "max"), "highest held-out loss"),
         (BEST, "min(row['holdout'] for row in rows)", "the loss itself"),

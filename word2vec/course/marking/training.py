@@ -201,20 +201,26 @@ def _judge_groups(trial: Trial, cosines: Floats, group_of: Ids) -> str:
 def mark_best_step(answer: Answer) -> str:
     # Each case has the held-out loss of some of the rows, by their place in the history.
     cases = [
-        {1: 3.1, 3: 2.7, 5: 2.9},
+        {1: 3.1, 3: 2.7, 4: 3.0, 5: 2.9},
         {0: 3.3, 2: 3.0, 3: 3.2, 4: 2.8, 5: 3.1},
         {0: 12.5, 4: 13.5},
         {2: 3.4, 6: 2.6},
     ]
+    # These do not fall steadily, or going by them would look like taking the last row.
+    losses = [4.0, 3.6, 3.3, 3.1, 2.5, 2.8, 2.4, 2.6]
     for holdouts in cases:
-        history = [{"step": 50 * (place + 1), "loss": 4 - place / 2} for place in range(7)]
+        history = [{"step": 50 * (place + 1), "loss": loss} for place, loss in enumerate(losses)]
         for place, holdout in holdouts.items():
             history[place]["holdout"] = holdout
         ranked = sorted(holdouts, key=holdouts.__getitem__)
         steps = [history[place]["step"] for place in ranked]
         trial = Trial("best_step", history=history)
+        lowest = history[losses.index(min(losses))]
+        lowest_measured = history[min(holdouts, key=losses.__getitem__)]
+        wrong_key = 'has the lowest training loss. Compare the rows by "holdout", not by "loss".'
         mistakes = {
-            "That step has the lowest training loss. Go by the held-out one.": history[-1]["step"],
+            f"That step {wrong_key}": lowest["step"],
+            f"Of the rows with a held-out loss, that one {wrong_key}": lowest_measured["step"],
             "That is the row's place in the list. Return its step.": ranked[0],
             "That is the loss itself. Return its step.": holdouts[ranked[0]],
             "That step has the highest held-out loss.": steps[-1],
