@@ -234,6 +234,10 @@ WRONG_ANSWERS = {
         (MEANS, "weights @ x / np.maximum(totals, 1)", "less than 1"),
     ],
     "MyRule": [
+        (*rule(SQUARES, "(s - 1) * dL, 2 * c * total"), "of ds is 0.5 times"),
+        (*rule(SQUARES, "2 * (s - 1) * dL, -2 * c * total"), "of dc is -1 times"),
+        (*rule(SQUARES.replace("sum", "mean"), "2 * (s - 1) * dL, 2 * c * total"), "dc is 4 times"),
+        (*rule(SQUARES, "2 * (s - 1), 2 * c * total"), "by its own dL"),
         (*rule(SQUARES, "None"), "MyRule.backward is not written yet"),
         (*rule(SQUARES, "2 * (s - 1) * dL, None"), "dc should be an array"),
         (*rule(SQUARES, "2 * (s - 1), 2 * c * total"), "ds is wrong"),

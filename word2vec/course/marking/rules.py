@@ -6,7 +6,7 @@ import numpy as np
 
 from nplayers import GradientError, NegativeSampling, SampledSoftmax, check_gradients
 from nplayers.contract import Floats, Layer
-from word2vec.course.marking.numbers import common_factor
+from word2vec.course.marking.numbers import close, common_factor, slopes
 from word2vec.course.marking.trial import Answer, NotYet, Trial
 
 ANY_AXES = "There may be any number of leading axes, so count axes from the end."
@@ -42,9 +42,13 @@ def mark_rule(answer: Answer) -> str:
     )
 
 
+def _uneven_dL(s: Floats) -> Floats:
+    return np.linspace(0.5, 1.5, s.size, dtype=s.dtype).reshape(s.shape)
+
+
 def _run(answer: Answer, s: Floats, c: Floats, hint: str = "") -> Passes:
     """Both passes of a new rule, whose results must be finite arrays of the scores' kind."""
-    dL = np.linspace(0.5, 1.5, s.size, dtype=s.dtype).reshape(s.shape)
+    dL = _uneven_dL(s)
     trial = Trial("MyRule", hint, s=s, c=c, dL=dL)
     with trial.running():
         rule = answer()
@@ -75,7 +79,7 @@ def _run(answer: Answer, s: Floats, c: Floats, hint: str = "") -> Passes:
 
 
 def _try_gradients(answer: Answer, s: Floats, c: Floats, hint: str) -> None:
-    _run(answer, s, c, hint)
+    passes = _run(answer, s, c, hint)
     trial = Trial("MyRule", hint, s=s, c=c)
     with trial.running():
         try:
@@ -86,7 +90,33 @@ def _try_gradients(answer: Answer, s: Floats, c: Floats, hint: str) -> None:
                 "Multiply each pair's gradient by its own dL, which is uneven here. "
                 "A candidate is in all M losses of its row, so dc sums over them."
             )
-            raise trial.fault(what.replace("\n", "; ") + ".", hint or usual) from None
+            hint = _factor_hint(answer, s, c, passes) or hint or usual
+            raise trial.fault(what.replace("\n", "; ") + ".", hint) from None
+
+
+def _factor_hint(answer: Answer, s: Floats, c: Floats, passes: Passes) -> str:
+    """Words for gradients that are right but for a constant factor, if there are such."""
+    dL = _uneven_dL(s)
+
+    def loss(s: Floats, c: Floats) -> float:
+        return float(np.vdot(answer().forward(s.copy(), c.copy()), dL))
+
+    factors = {
+        "ds": common_factor(passes.ds, slopes(lambda s: loss(s, c), s)),
+        "dc": common_factor(passes.dc, slopes(lambda c: loss(s, c), c)),
+    }
+    found = [
+        f"Every number of {name} is {factor:.4g} times what it should be."
+        for name, factor in factors.items()
+        if factor and not close(factor, 1)
+    ]
+    if not found:
+        return ""
+    advice = (
+        "Look for a constant that one pass has and the other lacks: a sign, a weight, the 2 of "
+        f"a square, or the divisor of a mean (here M = {s.shape[-1]} and K = {c.shape[-1]})."
+    )
+    return " ".join([*found, advice])
 
 
 class _WithTuple:
