@@ -13,6 +13,19 @@ from word2vec.course.marking.trial import Answer, Trial
 # N, M and H. Where they are equal, a mix-up of axes gives wrong numbers in place of an error.
 DOT_SIZES = [(2, 3, 4), (3, 3, 3), (1, 2, 3), (3, 1, 2)]
 
+SCALE_SHAPES = (
+    "y and dx are (N, H), like x. g's gradient is (H,), like g: each of the N examples uses g, "
+    "so sum over them, which is axis 0."
+)
+DOTS_SHAPES = (
+    "h is (N, H) and u is (N, M, H). h[:, None, :] is (N, 1, H), which fits u. "
+    "Summing their product over H, axis 2, leaves (N, M)."
+)
+DOTS_BACKWARD_SHAPES = (
+    "To fit u's (N, M, H), ds needs a last axis, ds[:, :, None], and h a middle one, "
+    "h[:, None, :]. dh is (N, H), so it sums over M, axis 1. du is (N, M, H), and has no sum."
+)
+
 
 def mark_graph_gradients(answer: Answer) -> str:
     points = [(2.0, 3.0, -1.0), (0.5, -4.0, 0.25), (3.0, 0.0, 1.5), (1.5, 2.0, -3.0)]
@@ -84,6 +97,7 @@ def _scale_step(
 ) -> None:
     """One forward and backward. `leftovers` are what a mistake would add to g's gradient."""
     g, x, dy = trial.inputs.values()
+    trial.shape_hint = SCALE_SHAPES
     with trial.running():
         y = layer.forward(trial.copies["x"])
     trial.require_written("Scale.forward", y)
@@ -113,6 +127,7 @@ def _scale_step(
     mistakes = {
         "It is still zero: backward must write into the very array that is in grads.": 0 * dg,
         "Every example uses g, so their gradients are summed, not averaged.": dg / len(x),
+        "Sum over the examples alone, axis 0: each g[j] has its own gradient.": 0 * dg + dg.sum(),
         "That would be a bias's gradient. Here g is multiplied by something.": dy.sum(axis=0),
     }
     for hint, leftover in leftovers.items():
@@ -126,6 +141,7 @@ def mark_dots(answer: Answer) -> str:
         h = short_numbers(rng, N, H)
         u = short_numbers(rng, N, M, H)
         trial = Trial("dots", h=h, u=u)
+        trial.shape_hint = DOTS_SHAPES
         s = _scores(h, u)
         mistakes = {
             "A dot product is a sum, not a mean.": s / H,
@@ -148,6 +164,7 @@ def mark_dots_backward(answer: Answer) -> str:
 
 def _try_dots_backward(answer: Answer, h: Floats, u: Floats, ds: Floats) -> None:
     trial = Trial("dots_backward", h=h, u=u, ds=ds)
+    trial.shape_hint = DOTS_BACKWARD_SHAPES
     dh, du = trial.unpack(trial.call(answer), "dh", "du")
     slope_h = slopes(lambda h: np.vdot(_scores(h, u), ds), h)
     slope_u = slopes(lambda u: np.vdot(_scores(h, u), ds), u)

@@ -1,6 +1,7 @@
 """One run of a student's answer on one input, and the words for what went wrong in it."""
 
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +19,8 @@ Mistakes = Mapping[str, Any]  # a hint for each typical mistake, and the result 
 
 MOST_SHOWN = 30  # a larger array is described by its shape
 LIBRARIES = {"numpy", "nplayers", "word2vec", *sys.stdlib_module_names}
+# NumPy has no one class of error for arrays that do not fit, so they are known by its words.
+SHAPE_ERROR = re.compile("broadcast|dimension|not aligned")
 
 
 class NotYet(Exception):
@@ -28,11 +31,13 @@ class Trial:
     """The answer called `name`, tried on `inputs`.
 
     `hint` says what is new in this input, for an answer that passed the easier ones before it.
+    `shape_hint`, if a marker sets it, is for arrays that do not fit and results of a wrong shape.
     """
 
     def __init__(self, name: str, hint: str = "", **inputs: Any) -> None:
         self.name = name
         self.hint = hint
+        self.shape_hint = ""
         self.inputs = inputs
         self.copies = deepcopy(inputs)  # the answer gets these, so the originals stay as they were
 
@@ -62,8 +67,11 @@ class Trial:
                 lines.append(_labelled("at", own_line))
             sizes = [_outline(name, value) for name, value in self.inputs.items()]
             lines.append(_labelled("given", ", ".join(sizes)))
-            if self.hint:
-                lines.append(_labelled("hint", self.hint))
+            hint = self.hint
+            if self.shape_hint and SHAPE_ERROR.search(str(error)):
+                hint = self.shape_hint
+            if hint:
+                lines.append(_labelled("hint", hint))
             raise NotYet("\n".join(lines)) from error
 
     def call(self, answer: Answer) -> Any:
@@ -114,7 +122,7 @@ class Trial:
             raise self.fault(f"{name} should be {_shape_words(shape)}.", got=result)
         if array.shape != shape:
             what = f"{name} should be {_shape_words(shape)}, not {_shape_words(array.shape)}."
-            raise self.fault(what, hint, got=result)
+            raise self.fault(what, hint or self.shape_hint, got=result)
         if not np.isfinite(array).all():
             raise self.fault(f"{name} is not finite: it holds nan or inf.", got=array)
         return array
