@@ -164,6 +164,8 @@ WRONG_ANSWERS = {
         (YES_NO, "-np.log(1e-12 + 1 / (1 + np.exp(s - 2 * t * s)))", "clipping changes the loss"),
     ],
     "table_gradient": [
+        (ADD_ROWS, "dW = " + ADD_ROWS, "in place, and returns None"),
+        (ADD_ROWS, "return " + ADD_ROWS, "in place, and returns None"),
         (ADD_ROWS, "dW[ids] += dy", "kept only its last gradient"),
         (ADD_ROWS, "for i, row in zip(ids, dy): dW[i] += row", "twice along any of them"),
         ("dW = np.zeros_like(W)", "dW = W.copy()", "starts from zeros"),

@@ -1,5 +1,6 @@
 """Markers for forward and backward passes through single operations."""
 
+import inspect
 import math
 from typing import Any
 
@@ -219,4 +220,10 @@ def _try_table_gradient(answer: Answer, W: Floats, ids: Ids, dy: Floats, hint: s
         "each row just once."
     )
     mistakes = {"The gradient starts from zeros, not from W.": W + dW, repeats: last_only}
-    trial.compare("dW", trial.call(answer), dW, mistakes)
+    none_hint = ""
+    if inspect.isfunction(answer) and "at" in answer.__code__.co_names:
+        none_hint = (
+            "np.add.at changes its first argument in place, and returns None. "
+            "Call it on a line of its own, with no `dW =` before it, and then return dW."
+        )
+    trial.compare("dW", trial.call(answer, none_hint), dW, mistakes)

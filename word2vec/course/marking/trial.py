@@ -74,12 +74,17 @@ class Trial:
                 lines.append(_labelled("hint", hint))
             raise NotYet("\n".join(lines)) from error
 
-    def call(self, answer: Answer) -> Any:
-        """What a function returns for the inputs, which it must leave as they were."""
+    def call(self, answer: Answer, none_hint: str = "") -> Any:
+        """What a function returns for the inputs, which it must leave as they were.
+
+        `none_hint` is for an answer that is known to be written, and yet gives None.
+        """
         with self.running():
             result = answer(*self.copies.values())
             if isinstance(result, Iterator):
                 result = list(result)
+        if result is None and none_hint:
+            raise self.fault(f"{self.name} gave None.", none_hint)
         self.require_written(self.name, result)
         self.require_unaltered()
         return result
