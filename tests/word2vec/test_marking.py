@@ -156,6 +156,8 @@ WRONG_ANSWERS = {
         ("ds[:, :, None] * h[:, None]", "ds[:, :, None] * u", "the other factor"),
     ],
     "yes_no_loss": [
+        (YES_NO, "np.log(1 + np.exp(s)) - t * s", "np.logaddexp(0, s)"),
+        ("1 / (1 + np.exp(-s))", "np.exp(s) / (1 + np.exp(s))", "inf / inf"),
         ("loss.sum(), p", "loss.mean(), p", "That is the mean"),
         ("p - t", "t - p", "sign is the wrong way round"),
         ("p - t", "(p - t) / s.size", "not divided"),

@@ -14,7 +14,8 @@ from word2vec.models import SkipGram
 def mark_yes_no_loss(answer: Answer) -> str:
     huge = (
         "At scores like these exp overflows and the sigmoid rounds to 0 or 1, and clipping "
-        "changes the loss. Take the log without forming the sigmoid first."
+        "changes the loss. np.logaddexp(0, s) is log(1 + exp(s)) without the overflow. "
+        "For ds, a sigmoid written as exp(s) / (1 + exp(s)) is inf / inf: use 1 / (1 + exp(-s))."
     )
     _try_yes_no(answer, np.array([2.0, -0.5, 0.3]), np.array([1.0, 0, 0]))
     s = np.array([[0.0, 1.5, -2], [-1, 0.4, 3]])
