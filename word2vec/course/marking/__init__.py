@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nplayers.contract import Floats
-from word2vec.course.marking import backprop, counting, losses, rules, training, vectors
+from word2vec.course.marking import backprop, counting, loop, losses, rules, training, vectors
 from word2vec.course.marking.trial import Answer, NotYet
 
 
@@ -38,7 +38,7 @@ EXERCISES = {
     "gradients": Exercise(losses.mark_gradients, needed_later=True),
     "keep_chances": Exercise(counting.mark_keep_chances, needed_later=True),
     "adagrad_step": Exercise(training.mark_adagrad_step, needed_later=True),
-    "train_vectors": Exercise(training.mark_train_vectors),
+    "train_vectors": Exercise(loop.mark_train_vectors),
     "sampled_softmax": Exercise(losses.mark_sampled_softmax),
     "path_lengths": Exercise(counting.mark_path_lengths),
     "best_step": Exercise(training.mark_best_step),

@@ -1,19 +1,12 @@
-"""Markers for a whole model, the optimizer's step, the training loop and its history."""
+"""Markers for a whole model, the optimizer's step and a training run's history."""
 
 import numpy as np
 
 from nplayers import Adagrad, FullSoftmaxWithLoss
-from nplayers.contract import Floats, Ids, Layer
+from nplayers.contract import Floats, Layer
 from word2vec.course.marking.numbers import close, gradient_of, short_numbers
 from word2vec.course.marking.trial import Answer, NotYet, Trial
 from word2vec.models import CBOW
-
-# The made-up text on which train_vectors is tried.
-GROUPS = 6
-GROUP_SIZE = 8
-LINES = 2500
-COMMON_SHARE = 0.5  # of the lines, this many hold the one word that goes with every group
-DIM = 16
 
 
 def mark_cbow(answer: Answer) -> str:
@@ -121,81 +114,6 @@ def _try_adagrad_step(answer: Answer, W: Floats, a: Floats, g: Floats, lr: float
         "The learning rate is missing.": W - step / lr,
     }
     trial.compare("W, after the step,", new_W, W - step, mistakes)
-
-
-def mark_train_vectors(answer: Answer) -> str:
-    lines, group_of = _text_of_groups()
-    counts = np.bincount(np.concatenate(lines))
-    settings = {"dim": DIM, "window": 2, "sample": 1.0, "epochs": 30}
-    trial = Trial("train_vectors", "", lines=lines, counts=counts, **settings)
-    with trial.running():
-        result = answer(trial.copies["lines"], trial.copies["counts"], **settings)
-    trial.require_written("train_vectors", result)
-    trial.require_unaltered()
-    hint = "Return W_in alone, with a row for each word and `dim` columns."
-    W_in = trial.numbers("W_in", result, (len(counts), DIM), hint)
-
-    lengths = np.linalg.norm(W_in, axis=1, keepdims=True)
-    if not lengths.all():
-        hint = "If both tables start at zero, so does every gradient. W_in must start random."
-        raise trial.fault("W_in has rows of zeros.", hint)
-    unit = (W_in / lengths)[: len(group_of)]
-    return _judge_groups(trial, unit @ unit.T, group_of)
-
-
-def _text_of_groups() -> tuple[list[list[int]], Ids]:
-    """Lines of two words, and each word's group. The last id is in no group.
-
-    The words of a group never meet: they are alike only in meeting those of a partner group. The
-    last word meets all of them, as "the" does, and only negative sampling keeps it from pulling
-    them all together.
-    """
-    rng = np.random.default_rng(0)
-    group_of = rng.permutation(np.arange(GROUPS).repeat(GROUP_SIZE))
-    members = np.argsort(group_of, kind="stable").reshape(GROUPS, GROUP_SIZE)
-    groups = rng.integers(GROUPS, size=LINES)
-    partners = (groups + GROUPS // 2) % GROUPS
-    first = members[groups, rng.integers(GROUP_SIZE, size=LINES)]
-    second = members[partners, rng.integers(GROUP_SIZE, size=LINES)]
-    second[rng.random(LINES) < COMMON_SHARE] = len(group_of)
-    return np.column_stack([first, second]).tolist(), group_of
-
-
-def _judge_groups(trial: Trial, cosines: Floats, group_of: Ids) -> str:
-    V = len(group_of)
-    others = ~np.eye(V, dtype=bool)
-    same_group = group_of[:, None] == group_of
-    within = cosines[same_group & others].mean()
-    between = cosines[~same_group].mean()
-    nearest = np.where(others, cosines, -np.inf).argmax(axis=1)
-    found = np.count_nonzero(group_of[nearest] == group_of)
-    outcome = (
-        f"in a made-up text with {GROUPS} groups of words, {found} of {V} words have their nearest "
-        f"neighbour in their own group. The mean cosine is {within:.2f} within groups and "
-        f"{between:.2f} between them."
-    )
-    if found >= 0.9 * V and within - between > 0.3:
-        return outcome
-
-    # The cosines of random vectors scatter about 0 by this much.
-    random_scatter = 1 / np.sqrt(DIM)
-    scatter = np.sqrt(np.mean(cosines[others] ** 2))
-    if scatter < 1.25 * random_scatter:
-        hint = (
-            "The vectors have hardly moved from their random start. Are both tables updated, "
-            "in place, for every batch, and is the start small?"
-        )
-    elif between > 0.7:
-        hint = (
-            "All the vectors point one way. Is the learning rate near 0.3, are negatives drawn "
-            "afresh and told no, and does each step go downhill?"
-        )
-    else:
-        hint = (
-            "The vectors moved, but the groups were not found. Does each centre stay with its "
-            "context when you shuffle, and does each table get its own gradient and sums?"
-        )
-    raise trial.fault(outcome, hint)
 
 
 def mark_best_step(answer: Answer) -> str:
