@@ -88,13 +88,13 @@ def test_texts_are_inside_the_picture_and_apart(name):
 
 def test_the_window_is_cut_short_at_the_edges():
     picture = drawings.draw_window(list("abcd"), 2)
-    assert written_on(picture, ORANGE) == list("abcd")
-    assert written_on(picture, BLUE) == list("bc" + "acd" + "abd" + "bc")
+    assert written_on(picture, BLUE) == list("abcd")
+    assert written_on(picture, ORANGE) == list("bc" + "acd" + "abd" + "bc")
 
 
 def test_the_band_shows_each_weight_by_its_centre_and_word():
     picture = drawings.draw_band(list("abcd"), [[1, 0, 0.5, 0], [0, 0.25, 0, 2]])
-    assert written_on(picture, BLUE) == ["1", "0.5", "0.25", "2"]
+    assert written_on(picture, ORANGE) == ["1", "0.5", "0.25", "2"]
     x, y = position(picture, "2")
     assert x == position(picture, "d")[0]
     level = [text.get_text() for text in texts(picture) if text.get_position()[1] == y]
@@ -103,9 +103,9 @@ def test_the_band_shows_each_weight_by_its_centre_and_word():
 
 def test_the_graph_joins_each_value_to_its_uses_in_both_directions():
     picture = PICTURES["graph"]()
-    nodes = boxes(picture, ORANGE) + boxes(picture, BLUE)
-    assert written_on(picture, ORANGE) == ["w", "2", "x", "3"]
-    assert written_on(picture, BLUE) == ["u = w * x", "6", "v = w * w", "4", "L = u + v", "10"]
+    nodes = boxes(picture, BLUE) + boxes(picture, ORANGE)
+    assert written_on(picture, BLUE) == ["w", "2", "x", "3"]
+    assert written_on(picture, ORANGE) == ["u = w * x", "6", "v = w * w", "4", "L = u + v", "10"]
 
     def name_at(point):
         (node,) = [node for node in nodes if node.get_bbox().padded(0.01).contains(*point)]
@@ -122,7 +122,7 @@ def test_the_graph_joins_each_value_to_its_uses_in_both_directions():
 def test_a_long_edge_of_the_graph_goes_round_the_boxes():
     steps = {"u": ("w * w", ["w"]), "L": ("u + w", ["u", "w"])}
     picture = drawings.draw_graph(steps, VALUES, GRADIENTS)
-    middle_box = boxes(picture, BLUE)[0].get_bbox().padded(-0.01)
+    middle_box = boxes(picture, ORANGE)[0].get_bbox().padded(-0.01)
     for start, end in arrows(picture, GREY) + arrows(picture, RED):
         assert middle_box.count_contains(np.linspace(start, end)) == 0
 
@@ -130,7 +130,7 @@ def test_a_long_edge_of_the_graph_goes_round_the_boxes():
 def test_the_matmul_marks_rows_and_columns_of_the_right_lengths():
     N, D, H = 5, 3, 2
     picture = drawings.draw_matmul(N, D, H)
-    assert len(boxes(picture, ORANGE)) == D + N  # a row of x, and a row of xᵀ
+    assert len(boxes(picture, BLUE)) == D + N  # a row of x, and a row of xᵀ
     assert len(boxes(picture, GREY)) == D + H  # a column of W, and a column of Wᵀ
     assert len(boxes(picture, RED)) == (1 + N) + (1 + H)
     sizes = "".join(
@@ -150,34 +150,34 @@ def test_the_softmax_bars_are_the_scores_the_probabilities_and_the_gradient():
 
 def test_the_lookup_copies_rows_and_adds_up_a_repeated_one():
     picture = PICTURES["lookup"]()
-    assert " ".join(written_on(picture, ORANGE)) == "0 1 6 7" + " 6 7 0 1 6 7"
+    assert " ".join(written_on(picture, BLUE)) == "0 1 6 7" + " 6 7 0 1 6 7"
     assert " ".join(written_on(picture, RED)) == "3 4 6 9" + " 1 2 3 4 5 7"
     assert "dW[3] = dy[0] + dy[2]" in strings(picture)
-    assert [int(start.y) for start, _ in arrows(picture, ORANGE)] == [3, 0, 3]
+    assert [int(start.y) for start, _ in arrows(picture, BLUE)] == [3, 0, 3]
 
 
 @pytest.mark.parametrize(
-    ("name", "given", "guessed"), [("cbow", BLUE, ORANGE), ("skip-gram", ORANGE, BLUE)]
+    ("name", "given", "guessed"),
+    [("cbow", ["you", "goodbye"], ["say"]), ("skip-gram", ["say"], ["you", "goodbye"])],
 )
 def test_a_model_marks_the_rows_looked_up_and_the_words_to_guess(name, given, guessed):
     picture = PICTURES[name]()
-    roles = {BLUE: ["you", "goodbye"], ORANGE: ["say"]}
     word_at = {
         round(text.get_position()[1], 3): text.get_text()
         for text in texts(picture)
         if text.get_text() in WORDS
     }
-    looked_up = [word_at[round(start.y, 3)] for start, _ in arrows(picture, given) if start.x < 3]
-    assert looked_up == roles[given]
-    marked = [word_at[round(box.get_center()[1], 3)] for box in boxes(picture, guessed)]
-    assert marked == np.repeat(roles[guessed], 3 + 1).tolist()  # a row of W_out, and its score
+    looked_up = [word_at[round(start.y, 3)] for start, _ in arrows(picture, BLUE) if start.x < 3]
+    assert looked_up == given
+    marked = [word_at[round(box.get_center()[1], 3)] for box in boxes(picture, ORANGE)]
+    assert marked == np.repeat(guessed, 3 + 1).tolist()  # a row of W_out, and its score
     assert ("mean" in strings(picture)) == (name == "cbow")
 
 
 def test_the_tree_marks_the_path_and_draws_each_turn_on_its_side():
     # c and b join first, and then a. The lighter of two goes to the right.
     picture = drawings.draw_tree(list("abc"), [9, 3, 2], "b")
-    assert written_on(picture, BLUE) == ["W[1]", "14", "W[0]", "5", "b", "3"]
+    assert written_on(picture, ORANGE) == ["W[1]", "14", "W[0]", "5", "b", "3"]
     names = ["a", "W[1]", "b", "W[0]", "c"]
     assert sorted(names, key=lambda name: position(picture, name)[0]) == names
     downwards = ["W[1]", "σ(s)", "W[0]", "1 - σ(s)", "b"]

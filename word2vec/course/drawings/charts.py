@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from nplayers.contract import InputError
 from nplayers.losses.softmax import SoftmaxWithLoss
 from nplayers.tools.figures import Picture, add_legend, nth_colour, printable, text_style
-from word2vec.course.drawings.style import BLUE, GREY, RED, SMALL, WIDTH
+from word2vec.course.drawings.style import GREY, ORANGE, RED, SMALL, WIDTH
 
 FEW_POINTS = 20
 # Dashes and hollow markers let a curve show through another that lies on it.
@@ -32,7 +32,7 @@ def draw_softmax(words: Sequence[str], scores: ArrayLike, right: int) -> Picture
     panels = picture.subplots(1, 3, sharey=True)
     titles = ["scores s", "p = softmax(s)", "gradient ds"]
     for axes, title, values, colour in zip(
-        panels, titles, [scores, p, gradient], [GREY, BLUE, RED], strict=True
+        panels, titles, [scores, p, gradient], [GREY, ORANGE, RED], strict=True
     ):
         bars = axes.barh(range(len(words)), values, 0.7, color=colour.fill, edgecolor=colour.ink)
         bars[right].set_facecolor(colour.ink)

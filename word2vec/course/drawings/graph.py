@@ -51,7 +51,7 @@ def draw_graph(
 
     for name, column in columns.items():
         x, y = middle(Slot(name, column))
-        sheet.box(x, y, width, BOX_HEIGHT, BLUE if name in steps else ORANGE)
+        sheet.box(x, y, width, BOX_HEIGHT, ORANGE if name in steps else BLUE)
         sheet.text(x, y - 0.4, titles[name])
         sheet.text(x, y + 0.4, numbers[name], bold=True)
         if name in slopes:

@@ -33,11 +33,11 @@ DY = Matrix("dy", "N", "H", RED)
 PRODUCTS = [
     Product(
         "forward",
-        Matrix("y", "N", "H", BLUE),
-        Matrix("x", "N", "D", ORANGE),
+        Matrix("y", "N", "H", ORANGE),
+        Matrix("x", "N", "D", BLUE),
         Matrix("W", "D", "H", GREY),
     ),
-    Product("backward", Matrix("dW", "D", "H", RED), Matrix("xᵀ", "D", "N", ORANGE), DY),
+    Product("backward", Matrix("dW", "D", "H", RED), Matrix("xᵀ", "D", "N", BLUE), DY),
     Product("backward", Matrix("dx", "N", "D", RED), DY, Matrix("Wᵀ", "H", "D", GREY)),
 ]
 
@@ -101,8 +101,8 @@ def draw_lookup(words: Sequence[str], W: Floats, ids: Ids | Sequence[int], dy: F
     table_back = replace(table, top=table.top + drop)
     batch_back = replace(batch, top=batch.top + drop)
 
-    _draw_numbers(sheet, table, W, ids.tolist(), ORANGE)
-    _draw_numbers(sheet, batch, y, range(N), ORANGE)
+    _draw_numbers(sheet, table, W, ids.tolist(), BLUE)
+    _draw_numbers(sheet, batch, y, range(N), BLUE)
     _draw_numbers(sheet, table_back, dW, ids.tolist(), RED)
     _draw_numbers(sheet, batch_back, dy, range(N), RED)
     table_shape = f"V = {V} by H = {H}"
@@ -114,11 +114,11 @@ def draw_lookup(words: Sequence[str], W: Floats, ids: Ids | Sequence[int], dy: F
     for grid in (table, table_back):
         sheet.row_labels(grid, [f"{word}  {row}" for row, word in enumerate(words)])
     between = (table.right + batch.left) / 2
-    sheet.text(between, -0.5, "forward", ORANGE)
+    sheet.text(between, -0.5, "forward", BLUE)
     sheet.text(between, drop - 0.5, "backward", RED)
 
     for place, row in enumerate(ids):
-        sheet.arrow(Point(table.right, table.y(row)), Point(batch.left, batch.y(place)), ORANGE)
+        sheet.arrow(Point(table.right, table.y(row)), Point(batch.left, batch.y(place)), BLUE)
         start = Point(batch.left, batch_back.y(place))
         sheet.arrow(start, Point(table.right, table_back.y(row)), RED)
         sheet.text(batch.right + 0.25, batch.y(place), f"W[{row}]", align="left")

@@ -1,4 +1,4 @@
-"""CBOW and skip-gram. The centre is orange and the context blue in both: the two swap ends."""
+"""CBOW and skip-gram. In both, what is given is blue and what is guessed is orange."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,8 +26,8 @@ def draw_cbow(words: Sequence[str], context: Sequence[str], centre: str, H: int)
 
 def draw_skip_gram(words: Sequence[str], context: Sequence[str], centre: str, H: int) -> Picture:
     """The centre's row guesses each word of the context. `words` is the vocabulary."""
-    given = Role("centre", [centre], ORANGE)
-    guessed = Role("context", context, BLUE)
+    given = Role("centre", [centre], BLUE)
+    guessed = Role("context", context, ORANGE)
     return _draw_model("Skip-gram", words, given, guessed, H, with_mean=False)
 
 

@@ -33,9 +33,9 @@ def draw_arrows(first: ArrayLike, others: Sequence[ArrayLike]) -> Picture:
     for place, vector in enumerate(vectors):
         text = f"({number(vector[0])}, {number(vector[1])})"
         if place == 0:
-            colour = ORANGE.ink
-        else:
             colour = BLUE.ink
+        else:
+            colour = ORANGE.ink
             text += f"\ncos = {cosines[place]:z.2f}"
         arrow = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
         # The first lies on top, or a longer arrow in the same direction would hide it.

@@ -15,8 +15,9 @@ class Colour(NamedTuple):
     fill: str  # pale enough to write on
 
 
-ORANGE = Colour("#b85c00", "#ffd49e")  # centre words, and a layer's input
-BLUE = Colour("#1f62a8", "#bfdcf7")  # context words, and a layer's output
+# Blue and orange mean what they do on the page of `word2vec trace`.
+BLUE = Colour("#1f62a8", "#bfdcf7")  # the words that are given, and a layer's input
+ORANGE = Colour("#b85c00", "#ffd49e")  # the words to be guessed, and a layer's output
 RED = Colour("#c4202c", "#fac8c8")  # gradients
 GREY = Colour("#666666", "#dddddd")
 PLAIN = Colour("#222222", "#ffffff")

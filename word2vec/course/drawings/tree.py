@@ -8,7 +8,7 @@ from nplayers.contract import Ids, InputError
 from nplayers.losses.huffman import LEFT, RIGHT, HuffmanTree
 from nplayers.tools.figures import Picture
 from word2vec.course.drawings.sheet import Point, Sheet
-from word2vec.course.drawings.style import BLUE, GREY, PLAIN, SMALL, id_of, number
+from word2vec.course.drawings.style import GREY, ORANGE, PLAIN, SMALL, id_of, number
 
 BOX_HEIGHT = 1.5
 LEVEL_HEIGHT = 3.0
@@ -53,14 +53,14 @@ def draw_tree(words: Sequence[str], counts: Ids | Sequence[int], word: str) -> P
         marked = node == paths[chosen][: len(node)]
         is_leaf = node in leaf_xs
         unmarked_colour = PLAIN if is_leaf else GREY
-        sheet.box(x, y, width, BOX_HEIGHT, BLUE if marked else unmarked_colour)
+        sheet.box(x, y, width, BOX_HEIGHT, ORANGE if marked else unmarked_colour)
         sheet.text(x, y - 0.3, name, bold=is_leaf)
         sheet.text(x, y + 0.38, number(totals[node]), size=SMALL)
         if not node:
             continue
         start = Point(x_of(node[:-1]), y - LEVEL_HEIGHT + BOX_HEIGHT / 2)
         end = Point(x, y - BOX_HEIGHT / 2)
-        sheet.arrow(start, end, BLUE if marked else GREY, head=marked)
+        sheet.arrow(start, end, ORANGE if marked else GREY, head=marked)
         if marked:
             _label_turn(sheet, start, end, node[-1])
 
@@ -76,6 +76,6 @@ def _label_turn(sheet: Sheet, start: Point, end: Point, turn: int) -> None:
     x = start.x + 0.7 * (end.x - start.x)
     y = (start.y + end.y) / 2 - 0.2
     if turn == RIGHT:
-        sheet.text(x + 0.2, y, "σ(s)", BLUE, "left", bold=True)
+        sheet.text(x + 0.2, y, "σ(s)", ORANGE, "left", bold=True)
     else:
-        sheet.text(x - 0.2, y, "1 - σ(s)", BLUE, "right", bold=True)
+        sheet.text(x - 0.2, y, "1 - σ(s)", ORANGE, "right", bold=True)

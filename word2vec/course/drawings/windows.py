@@ -25,11 +25,11 @@ def draw_window(words: Sequence[str], window: int) -> Picture:
             x = left + widths[place] / 2
             in_window = abs(place - centre) <= window
             if in_window:
-                sheet.box(x, y, widths[place], 0.9, ORANGE if place == centre else BLUE)
+                sheet.box(x, y, widths[place], 0.9, BLUE if place == centre else ORANGE)
             sheet.text(x, y, word, PLAIN if in_window else GREY)
             left += widths[place] + 0.12
-    sheet.text(0, -1.3, "■ centre", ORANGE, align="left")
-    sheet.text(3, -1.3, f"■ context, with window = {window}", BLUE, align="left")
+    sheet.text(0, -1.3, "■ centre", BLUE, align="left")
+    sheet.text(3, -1.3, f"■ context, with window = {window}", ORANGE, align="left")
     return sheet.finish()
 
 
@@ -48,20 +48,20 @@ def draw_band(words: Sequence[str], weights: Floats) -> Picture:
     for row, column in np.ndindex(T, M):
         weight = weights[row, column]
         if weight:
-            colour = BLUE
-        elif column == row + margin:
             colour = ORANGE
+        elif column == row + margin:
+            colour = BLUE
         else:
             colour = PLAIN
         sheet.cell(grid, row, column, colour)
         sheet.text(grid.x(column), grid.y(row), f"{weight:.2g}", PLAIN if weight else GREY)
     for column, word in enumerate(words):
-        sheet.text(grid.x(column), -0.5, word, BLUE)
+        sheet.text(grid.x(column), -0.5, word, ORANGE)
     for row in range(T):
-        sheet.text(-0.25, grid.y(row), words[row + margin], ORANGE, align="right")
-    sheet.text(grid.middle.x, -1.5, f"the M = {M} words of the span", BLUE, bold=True)
-    sheet.text(-0.25, -1.2, f"T = {T}", ORANGE, align="right", bold=True)
-    sheet.text(-0.25, -0.5, "centres", ORANGE, align="right", bold=True)
+        sheet.text(-0.25, grid.y(row), words[row + margin], BLUE, align="right")
+    sheet.text(grid.middle.x, -1.5, f"the M = {M} words of the span", ORANGE, bold=True)
+    sheet.text(-0.25, -1.2, f"T = {T}", BLUE, align="right", bold=True)
+    sheet.text(-0.25, -0.5, "centres", BLUE, align="right", bold=True)
     pairs = f"{np.count_nonzero(weights)} of the {T * M} cells are pairs"
     sheet.text(grid.middle.x, grid.bottom + 0.7, pairs, GREY, size=SMALL)
     return sheet.finish()
