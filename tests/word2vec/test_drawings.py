@@ -1,6 +1,7 @@
 """The course's drawings: what is drawn, and where, is compared with the arguments."""
 
 import io
+import math
 from itertools import combinations
 
 import numpy as np
@@ -19,6 +20,7 @@ COUNTS = [40, 21, 13, 11, 8, 6, 3]
 STEPS = {"u": ("w * x", ["w", "x"]), "v": ("w * w", ["w"]), "L": ("u + v", ["u", "v"])}
 VALUES = {"w": 2, "x": 3, "u": 6, "v": 4, "L": 10}
 GRADIENTS = {"w": 7, "x": 2, "u": 1, "v": 1, "L": 1}
+HANDED_BACK = {("u", "w"): 3.5, ("v", "w"): -4}
 TABLE = np.arange(14).reshape(7, 2)
 FRAMES = [TABLE / 20, np.array([[3, 1]] * 4 + [[-2, 2]] * 3)]
 GROUPS = [WORDS[:4], WORDS[4:]]
@@ -26,7 +28,7 @@ GROUPS = [WORDS[:4], WORDS[4:]]
 PICTURES = {
     "window": lambda: drawings.draw_window(WORDS, 2),
     "band": lambda: drawings.draw_band(WORDS, band(3, 2)),
-    "graph": lambda: drawings.draw_graph(STEPS, VALUES, GRADIENTS),
+    "graph": lambda: drawings.draw_graph(STEPS, VALUES, GRADIENTS, HANDED_BACK),
     "matmul": lambda: drawings.draw_matmul(4, 3, 2),
     "softmax": lambda: drawings.draw_softmax(WORDS, np.arange(7), 6),
     "lookup": lambda: drawings.draw_lookup(WORDS, TABLE, [3, 0, 3], [[1, 2], [3, 4], [5, 7]]),
@@ -117,6 +119,17 @@ def test_the_graph_joins_each_value_to_its_uses_in_both_directions():
     assert backward == {"uw", "ux", "vw", "Lu", "Lv"}
     assert position(picture, "dw = 7") - position(picture, "w") == pytest.approx([0, 1.8])
     assert arrows(drawings.draw_graph(STEPS, VALUES), RED) == []
+
+
+def test_what_is_handed_back_is_written_by_its_own_edge():
+    picture = PICTURES["graph"]()
+    for label, result in [("3.5", "u = w * x"), ("-4", "v = w * w")]:
+        place = position(picture, label)
+        nearest = min(arrows(picture, RED), key=lambda ends: math.dist(np.mean(ends, 0), place))
+        for end, name in zip(nearest, [result, "w"], strict=True):
+            all_boxes = boxes(picture, BLUE) + boxes(picture, ORANGE)
+            (box,) = [box for box in all_boxes if box.get_bbox().padded(0.01).contains(*end)]
+            assert inside(picture, box)[0] == name
 
 
 def test_a_long_edge_of_the_graph_goes_round_the_boxes():
@@ -230,6 +243,7 @@ def test_lines_keep_their_points_labels_and_scales():
         (drawings.draw_band, (WORDS, band(2, 2)), "M = 7 words"),
         (drawings.draw_graph, (STEPS, {"u": 1}), "`values` has no 'v'"),
         (drawings.draw_graph, ({"u": ("u", ["u"])}, VALUES), "'u' before it is computed"),
+        (drawings.draw_graph, (STEPS, VALUES, GRADIENTS, {("w", "u"): 3}), "no result and its"),
         (drawings.draw_matmul, (0, 1, 1), "at least 1"),
         (drawings.draw_softmax, (WORDS, [1, 2], 0), "each of the 7 words"),
         (drawings.draw_lookup, (WORDS, TABLE, [1], TABLE), r"`dy` must be \(1, 2\)"),

@@ -25,13 +25,23 @@ class Slot(NamedTuple):
 
 
 def draw_graph(
-    steps: Steps, values: Mapping[str, float], gradients: Mapping[str, float] | None = None
+    steps: Steps,
+    values: Mapping[str, float],
+    gradients: Mapping[str, float] | None = None,
+    handed_back: Mapping[tuple[str, str], float] | None = None,
 ) -> Picture:
     """`steps` gives each result's formula and inputs, in order: {"u": ("w * x", ["w", "x"])}.
 
     `values` and `gradients` go by name, the leaves' too. A gradient that is left out is not drawn.
+    `handed_back` labels edges: {("u", "w"): 3} says that u hands 3 back to its input w.
     """
     gradients = gradients or {}
+    handed_back = handed_back or {}
+    for result, name in handed_back:
+        if result not in steps or name not in steps[result][1]:
+            raise InputError(
+                f"`handed_back` has {(result, name)}, which is no result and its input"
+            )
     columns = _columns(steps)
     for name in columns:
         if name not in values:
@@ -46,8 +56,11 @@ def draw_graph(
     sheet = Sheet(titles.values())
     width = sheet.width_of([*titles.values(), *numbers.values(), *slopes.values()]) + 0.6
 
+    edge_labels = {edge: number(gradient) for edge, gradient in handed_back.items()}
+    gap = GAP + 2 * sheet.width_of(edge_labels.values())
+
     def middle(slot: Slot) -> Point:
-        return Point(slot.column * (width + GAP), heights[slot])
+        return Point(slot.column * (width + gap), heights[slot])
 
     for name, column in columns.items():
         x, y = middle(Slot(name, column))
@@ -78,7 +91,16 @@ def draw_graph(
         if source.name in gradients:
             way_back = [Point(x, y + 0.3) for x, y in reversed(route)]
             _draw_route(sheet, way_back, RED, head=is_box(source))
+        if is_box(target) and (target.name, source.name) in edge_labels:
+            _label_edge(sheet, route[0], route[1], edge_labels[target.name, source.name])
     return sheet.finish()
+
+
+def _label_edge(sheet: Sheet, start: Point, end: Point, label: str) -> None:
+    """Under the middle of the edge's way back, on the side that the edge slopes away from."""
+    x = (start.x + end.x) / 2
+    y = (start.y + end.y) / 2 + 0.8
+    sheet.text(x, y, label, RED, "right" if end.y > start.y else "left", bold=True)
 
 
 def _draw_route(sheet: Sheet, route: list[Point], colour: Colour, head: bool) -> None:
