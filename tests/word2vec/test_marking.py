@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,9 @@ STEP = "W -= lr * g / np.sqrt(a)"
 BEST = 'min(rows, key=lambda row: row["holdout"])["step"]'
 MEANS = "weights @ x / np.where(totals > 0, totals, 1)"
 LOG_Q = "s[ids] - np.log(len(candidates) * q[ids])"
+THIN = "kept = [[word for word in line if rng.random() < keep[word]] for line in lines]"
+SHUFFLE = "rng.permutation(make_pairs(kept, window))"
+SUMS = "a_in, a_out = np.ones_like(W_in), np.ones_like(W_in)"
 
 OTHER_RIGHT_ANSWERS = [
     ("make_pairs", "return pairs", "return (list(pair) for pair in reversed(pairs))"),
@@ -81,6 +85,16 @@ OTHER_RIGHT_ANSWERS = [
     ("adagrad_step", STEP, "W[...] = W - lr * g / (a**0.5 + 1e-8); return W"),
     ("train_vectors", "0.3)", "0.1)"),
     ("train_vectors", "(len(centres), 5)", "(len(centres), 2)"),
+    ("train_vectors", "default_rng(0)", "default_rng(7)"),
+    ("train_vectors", "rng = np.random.default_rng(0)", "rng = np.random.RandomState(1)"),
+    ("train_vectors", "4096", "500"),
+    ("train_vectors", "len(pairs), 4096)", "len(pairs) - 4095, 4096)"),
+    ("train_vectors", THIN,
+     "kept = [np.array(x)[rng.random(len(x)) < keep[x]].tolist() for x in lines]"),
+    ("train_vectors", SUMS, "a_in, a_out = np.ones((2, *W_in.shape))"),
+    ("train_vectors", "np.zeros_like(W_in)", "rng.normal(0, 0.01, W_in.shape)"),
+    ("train_vectors", "a_in, dW_in, 0.3)", "lr=0.3, g=dW_in, a=a_in)"),
+    ("train_vectors", "    return W_in", "    return W_in.astype(np.float32)"),
     ("sampled_softmax", LOG_Q, "np.float32(s[ids] - np.log(q[ids]))"),
     ("path_lengths", "nodes.sort()", "nodes.sort(key=lambda node: (node[0], -len(node[1])))"),
     ("path_lengths", "nodes.sort()", "nodes.sort(key=lambda node: (node[0], len(node[1])))"),
@@ -214,12 +228,34 @@ WRONG_ANSWERS = {
         (STEP, "W -= lr * g / np.sqrt(a - g**2)", "the old a"),
     ],
     "train_vectors": [
-        ("    return W_in", "            return W_in", "hardly moved from their random start"),
-        ("    return W_in", "            return W_in.T", "a row for each word"),
-        ("    return W_in", "            return W_in / 0", "not finite"),
-        ("    return W_in", "            return W_in * 0", "must start random"),
-        ("(len(centres), 5)", "(len(centres), 0)", "All the vectors point one way"),
-        ("_, dW_in, dW_out =", "_, dW_out, dW_in =", "the groups were not found"),
+        ("    return W_in", "            return W_in", "indented under which loop"),
+        ("    return W_in", "    return W_in.T", "a row for each word"),
+        ("    return W_in", "    return W_in / 0", "not finite"),
+        ("    return W_in", "    return W_in * 0", "must start random"),
+        ("    return W_in", "    return W_out", "returned W_out"),
+        ("    return W_in", "    return rng.normal(size=W_in.shape)", "hardly moved"),
+        ("    return W_in", "    return W_in + 100", "All the vectors point one way"),
+        ("    return W_in", "    return W_in[::-1]", "the groups were not found"),
+        ("rng.normal(0, 0.01,", "rng.normal(0, 0,", "both tables start at zero"),
+        ("            adagrad_step(", "        adagrad_step(", "inside the loop over batches"),
+        ("            adagrad_step(W_in", "            (W_in", "W_in changed after only 0"),
+        ("make_pairs(kept,", "make_pairs(lines,", "Nothing was dropped"),
+        ("kept = [[", "kept = lines = [[", "Subsample the original lines"),
+        ("rng.random() < keep", "rng.random() > keep", "rng.random() < keep[i]"),
+        (THIN, f"if _ == 0: {THIN}", "the very same pairs"),
+        (SHUFFLE, "np.array(make_pairs(kept, window))", "in the text's order"),
+        (SHUFFLE, "rng.permuted(make_pairs(kept, window), axis=0)", "never share a line"),
+        ("start + 4096]", "]", "each of its pairs once"),
+        ("4096", "10**6", "batches of 4,096"),
+        (", p=draw_chances(counts)", "", "Without p="),
+        ("p=draw_chances(counts)", "p=counts / counts.sum()", "of the negatives, not 32%"),
+        ("(len(centres), 5)", "(len(centres), 0)", "no negatives"),
+        (SUMS, "a_in = a_out = np.ones_like(W_in)", "the same array of Adagrad's sums"),
+        ("W_out, a_out,", "W_out, a_in,", "the same array of Adagrad's sums"),
+        (THIN, f"{SUMS}; {THIN}", "start again"),
+        ("np.ones_like", "np.zeros_like", "sums start at 0"),
+        (", 0.3)", " / len(centres), 0.3)", "divided by the number of pairs"),
+        ("_, dW_in, dW_out =", "_, dW_out, dW_in =", "the other table's gradient"),
     ],
     "sampled_softmax": [
         (LOG_Q, "s[ids]", "log Q has not been taken"),
@@ -300,6 +336,37 @@ def test_a_wrong_answer_is_told_what_is_wrong(edited, name, old, new, words):
     assert not verdict.right
     assert verdict.message.startswith("Not yet: ")
     assert words in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("name", "unchecked"),
+    [("make_pairs", "the window"), ("gradients", "the subsampling"), ("adagrad_step", "Adagrad's")],
+)
+def test_a_right_loop_is_told_what_was_not_checked(edited, name, unchecked):
+    verdict = mark(edited("train_vectors", f"{name}(", f"my_{name}("))
+    assert verdict.right, verdict.message
+    assert f"\nNot checked: {unchecked}" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("np.ones_like", "np.zeros_like", "0 / 0"),
+        (", 0.3)", " / 4096, 0.3)", "Means are too small"),
+    ],
+)
+def test_a_loop_that_cannot_be_watched_still_gets_a_hint(edited, old, new, words):
+    answer = edited("train_vectors", old, new)
+    answer.__globals__["gradients"] = partial(answer.__globals__["gradients"])
+    assert words in mark(answer).message
+
+
+@pytest.mark.parametrize("edit", [("", ""), ("a_in, dW_in, 0.3)", "a_in, dW_in)")])
+def test_watching_a_loop_leaves_the_students_functions_as_they_were(edited, edit):
+    answer = edited("train_vectors", *edit)
+    before = dict(answer.__globals__)
+    mark(answer)
+    assert answer.__globals__ == before
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

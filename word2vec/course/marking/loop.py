@@ -1,11 +1,15 @@
 """The marker for the whole training loop of lesson 10."""
 
+from typing import Any
+
 import numpy as np
 
 from nplayers.contract import Floats, Ids
+from word2vec.course.marking import loop_parts
 from word2vec.course.marking.trial import Answer, Trial
+from word2vec.course.marking.watching import watching
 
-# The made-up text on which train_vectors is tried.
+# The made-up text in which train_vectors must find groups of words.
 GROUPS = 6
 GROUP_SIZE = 8
 LINES = 2500
@@ -14,17 +18,60 @@ DIM = 16
 
 
 def mark_train_vectors(answer: Answer) -> str:
-    lines, group_of = _text_of_groups()
+    covered = _try_parts(answer)
+    return f"{_try_groups(answer)}\n{covered}"
+
+
+def _trial(lines: list[list[int]], sample: float, epochs: int) -> Trial:
     counts = np.bincount(np.concatenate(lines))
-    settings = {"dim": DIM, "window": 2, "sample": 1.0, "epochs": 30}
-    trial = Trial("train_vectors", "", lines=lines, counts=counts, **settings)
+    settings = {"dim": DIM, "window": 2, "sample": sample, "epochs": epochs}
+    return Trial("train_vectors", "", lines=lines, counts=counts, **settings)
+
+
+def _train(answer: Answer, trial: Trial) -> Any:
+    settings = dict(trial.copies)
     with trial.running():
-        result = answer(trial.copies["lines"], trial.copies["counts"], **settings)
+        result = answer(settings.pop("lines"), settings.pop("counts"), **settings)
     trial.require_written("train_vectors", result)
     trial.require_unaltered()
-    hint = "Return W_in alone, with a row for each word and `dim` columns."
-    W_in = trial.numbers("W_in", result, (len(counts), DIM), hint)
+    return result
 
+
+def _table(trial: Trial, result: Any) -> Floats:
+    if isinstance(result, np.ndarray) and result.dtype.kind == "f" and np.isnan(result).any():
+        hint = "Do Adagrad's sums start at 1? From 0, a gradient of 0 makes a step of 0 / 0."
+        raise trial.fault("W_in is not finite: it holds nan.", hint)
+    hint = "Return W_in alone, with a row for each word and `dim` columns."
+    return trial.numbers("W_in", result, (len(trial.inputs["counts"]), DIM), hint)
+
+
+def _try_parts(answer: Answer) -> str:
+    """Watch the loop at work. Returns words for what could be seen of it, and what could not."""
+    trial = _trial(loop_parts.text_of_two_subjects(), loop_parts.SAMPLE, loop_parts.EPOCHS)
+    with watching(answer, "gradients", 5) as batches, watching(answer, "adagrad_step", 4) as steps:
+        result = _train(answer, trial)
+    if not batches:
+        return (
+            "Not checked: the subsampling, the shuffle, the negatives, the steps, and which table "
+            "is returned. They are seen only in a loop that calls lesson 8's `gradients` by name."
+        )
+    loop_parts.judge_steps(trial, batches, steps)
+    returned = _table(trial, result)
+    loop_parts.judge_batches(trial, batches)
+    loop_parts.judge_tables(trial, batches, returned)
+    unchecked = "the window, the rate, the batch size, the number of negatives and the printed loss"
+    if not steps:
+        unchecked = f"Adagrad's sums (the loop does not call `adagrad_step`), {unchecked}"
+    return (
+        "It subsamples, shuffles, draws negatives by their chances, moves both tables with each "
+        f"batch and returns W_in.\nNot checked: {unchecked}."
+    )
+
+
+def _try_groups(answer: Answer) -> str:
+    lines, group_of = _text_of_groups()
+    trial = _trial(lines, sample=1.0, epochs=30)
+    W_in = _table(trial, _train(answer, trial))
     lengths = np.linalg.norm(W_in, axis=1, keepdims=True)
     if not lengths.all():
         hint = "If both tables start at zero, so does every gradient. W_in must start random."
@@ -73,7 +120,8 @@ def _judge_groups(trial: Trial, cosines: Floats, group_of: Ids) -> str:
     if scatter < 1.25 * random_scatter:
         hint = (
             "The vectors have hardly moved from their random start. Are both tables updated, "
-            "in place, for every batch, and is the start small?"
+            "in place, for every batch, and is the start small? Are the gradients sums over "
+            "the batch? Means are too small beside Adagrad's sums, which start at 1."
         )
     elif between > 0.7:
         hint = (

@@ -95,7 +95,10 @@ def mark_neighbours(W_in: Floats | None, words: Sequence[str]) -> str:
     found = f'the nearest words to "row" are {", ".join(nearest)}.'
     if "column" not in nearest:
         raise NotYet(
-            f'{found} "column" is not among them. If check(train_vectors) says Right, see that '
-            "the pairs are subsampled and shuffled, and try again or with more epochs."
+            f'{found} "column" is not among them. Mend what check(train_vectors) finds, and '
+            "look at what it has not checked. The usual causes are: the Adagrad steps outside the "
+            "loop over batches; pairs made from lines that were not subsampled; no shuffle; "
+            "negatives drawn without p=chances; one array of sums for both tables; gradients "
+            "divided by N; W_out returned; or a window, rate or batch size unlike the lesson's."
         )
     return f'{found} Your own word2vec has found "column".'
