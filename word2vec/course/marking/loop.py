@@ -22,10 +22,12 @@ def mark_train_vectors(answer: Answer) -> str:
     return f"{_try_groups(answer)}\n{covered}"
 
 
-def _trial(lines: list[list[int]], sample: float, epochs: int) -> Trial:
+def _trial(lines: list[list[int]], sample: float, epochs: int, window: int = 2) -> Trial:
     counts = np.bincount(np.concatenate(lines))
-    settings = {"dim": DIM, "window": 2, "sample": sample, "epochs": epochs}
-    return Trial("train_vectors", "", lines=lines, counts=counts, **settings)
+    settings = {"dim": DIM, "window": window, "sample": sample, "epochs": epochs}
+    trial = Trial("train_vectors", "", lines=lines, counts=counts, **settings)
+    trial.shape_hint = "The last batch is shorter: take N from the batch itself, with len()."
+    return trial
 
 
 def _train(answer: Answer, trial: Trial) -> Any:
@@ -59,13 +61,29 @@ def _try_parts(answer: Answer) -> str:
     returned = _table(trial, result)
     loop_parts.judge_batches(trial, batches)
     loop_parts.judge_tables(trial, batches, returned)
-    unchecked = "the window, the rate, the batch size, the number of negatives and the printed loss"
+    _try_window(answer)
+    unchecked = "the rate, the batch size, the number of negatives and the printed loss"
     if not steps:
         unchecked = f"Adagrad's sums (the loop does not call `adagrad_step`), {unchecked}"
     return (
         "It subsamples, shuffles, draws negatives by their chances, moves both tables with each "
         f"batch and returns W_in.\nNot checked: {unchecked}."
     )
+
+
+def _try_window(answer: Answer) -> None:
+    window = 3
+    # Each word's id is its place in the line, so a pair's ids give its distance.
+    trial = _trial([list(range(6)) for _ in range(200)], sample=1.0, epochs=1, window=window)
+    with watching(answer, "gradients", 5) as batches:
+        _train(answer, trial)
+    if not batches:
+        return
+    _, _, centres, contexts, _ = batches[0].before
+    farthest = np.abs(np.subtract(centres, contexts)).max()
+    if farthest != window:
+        hint = "Give make_pairs the `window` that train_vectors was given."
+        raise trial.fault(f"the farthest pairs are {farthest} apart, not {window}.", hint)
 
 
 def _try_groups(answer: Answer) -> str:

@@ -43,6 +43,7 @@ def judge_batches(trial: Trial, batches: list[Call]) -> None:
         hint = "Cut an epoch's pairs into batches of 4,096, and take a step for each."
         raise trial.fault(f"{EPOCHS} epochs made only {len(batches)} batches.", hint)
     _judge_order(trial, centres, contexts)
+    _judge_both_ways(trial, centres, contexts)
     _judge_negatives(trial, negatives)
 
 
@@ -73,7 +74,8 @@ def _judge_subsampling(trial: Trial, centres: Ids) -> None:
         what = f"gradients was given {len(centres):,} pairs, not about {expected_pairs:,.0f}."
         hint = (
             "Each epoch should use each of its pairs once. Look at the batches' slices, at what "
-            "is indented under which loop, and that `sample` and `epochs` are the ones given."
+            "is indented under which loop, that the lines stay apart, and that `sample` and "
+            "`epochs` are the ones given."
         )
         raise trial.fault(what, hint)
 
@@ -94,6 +96,21 @@ def _judge_order(trial: Trial, centres: Ids, contexts: Ids) -> None:
             "place, but rng.permutation(pairs) returns a new array."
         )
         raise trial.fault("the pairs came in the text's order, one subject after another.", hint)
+
+
+def _judge_both_ways(trial: Trial, centres: Ids, contexts: Ids) -> None:
+    """The window makes (a, b) as often as (b, a), so rows that were lost or doubled show."""
+    V = len(trial.inputs["counts"])
+    uses = np.zeros((V, V))
+    np.add.at(uses, (centres, contexts), 1)
+    # This is at most 0.25 if a last batch is left out, and 1 or more if rows are copied at random.
+    imbalance = np.sum((uses - uses.T) ** 2) / np.sum(uses + uses.T)
+    if imbalance > 0.5:
+        hint = (
+            "Python's random.shuffle overwrites the rows of a NumPy array, and rng.choice draws "
+            "some twice. Use rng.shuffle(pairs)."
+        )
+        raise trial.fault("some pairs were lost, and others were used several times.", hint)
 
 
 def _judge_negatives(trial: Trial, negatives: Ids) -> None:

@@ -21,6 +21,10 @@ MOST_SHOWN = 30  # a larger array is described by its shape
 LIBRARIES = {"numpy", "nplayers", "word2vec", *sys.stdlib_module_names}
 # NumPy has no one class of error for arrays that do not fit, so they are known by its words.
 SHAPE_ERROR = re.compile("broadcast|dimension|not aligned")
+NONE_HINT = (
+    "Something is None. A function without a `return` gives that, and so do those that work in "
+    "place, such as rng.shuffle and list.sort: call them without `x =` in front."
+)
 
 
 class NotYet(Exception):
@@ -70,6 +74,8 @@ class Trial:
             hint = self.hint
             if self.shape_hint and SHAPE_ERROR.search(str(error)):
                 hint = self.shape_hint
+            if "NoneType" in str(error):
+                hint = NONE_HINT
             if hint:
                 lines.append(_labelled("hint", hint))
             raise NotYet("\n".join(lines)) from error
