@@ -245,6 +245,14 @@ WRONG_ANSWERS = {
         (THIN, f"if _ == 0: {THIN}", "the very same pairs"),
         (SHUFFLE, "np.array(make_pairs(kept, window))", "in the text's order"),
         (SHUFFLE, "rng.permuted(make_pairs(kept, window), axis=0)", "never share a line"),
+        (
+            SHUFFLE,
+            "np.array(make_pairs(kept, window)); import random; random.shuffle(pairs)",
+            "some pairs were lost",
+        ),
+        (SHUFFLE, "rng.shuffle(make_pairs(kept, window))", "work in place"),
+        ("make_pairs(kept, window)", "make_pairs(kept, 2)", "2 apart, not 3"),
+        ("(len(centres), 5)", "(4096, 5)", "last batch is shorter"),
         ("start + 4096]", "]", "each of its pairs once"),
         ("4096", "10**6", "batches of 4,096"),
         (", p=draw_chances(counts)", "", "Without p="),
@@ -300,6 +308,13 @@ WRONG_ANSWERS = {
         (*rule(SQUARES, "2 * (s - 1) * dL, c * total * np.sqrt(4)"), "dc should be float32"),
         (*rule("s**2 + (c**2).sum(-1)[..., None]", "2 * s * dL, 2 * c * total"), "never move"),
         (*rule("s + c.sum(-1)[..., None]", "dL, total + 0 * c"), "It should fall"),
+        (
+            *rule(
+                "np.log(1 + np.exp(-s)) + c.sum(-1)[..., None]",
+                "-dL / (1 + np.exp(s)), total + 0 * c",
+            ),
+            "overflows above 88",
+        ),
         (*rule("-s", "-dL, 0 * c"), "It should rise"),
         (*rule("np.exp(-3 * s)", "-3 * np.exp(-3 * s) * dL, 0 * c"), "not finite"),
         ("MyRule(nl.Weightless)", "MyRule", "no params and grads"),
@@ -340,7 +355,7 @@ def test_a_wrong_answer_is_told_what_is_wrong(edited, name, old, new, words):
 
 @pytest.mark.parametrize(
     ("name", "unchecked"),
-    [("make_pairs", "the window"), ("gradients", "the subsampling"), ("adagrad_step", "Adagrad's")],
+    [("make_pairs", "the rate"), ("gradients", "the subsampling"), ("adagrad_step", "Adagrad's")],
 )
 def test_a_right_loop_is_told_what_was_not_checked(edited, name, unchecked):
     verdict = mark(edited("train_vectors", f"{name}(", f"my_{name}("))

@@ -37,7 +37,7 @@ def mark_rule(answer: Answer) -> str:
     _try_novelty(answer, rng)
     return (
         "MyRule's ds and dc match the measured slopes for five shapes. It keeps float32, is "
-        "finite up to scores of ±30, pulls true pairs up and pushes candidates down from the "
+        "finite up to scores of ±100, pulls true pairs up and pushes candidates down from the "
         "start, and is not one of the library's rules."
     )
 
@@ -71,8 +71,9 @@ def _run(answer: Answer, s: Floats, c: Floats, hint: str = "") -> Passes:
         kind = getattr(array, "dtype", type(array).__name__)
         if kind != s.dtype:
             hint = (
-                "Training runs in float32. np.ones, np.zeros, np.sqrt(3) and arrays of integers "
-                "bring in float64; Python's own numbers and np.ones_like do not."
+                "Training runs in float32. np.ones, np.zeros, np.sqrt(3), np.where(x, 1, 0) and "
+                "other arrays of integers bring in float64. Python's own numbers, np.ones_like "
+                "and masks such as dL * (s < 1) do not."
             )
             raise trial.fault(f"{name} should be {s.dtype}, as the scores are, not {kind}.", hint)
     return passes
@@ -88,7 +89,8 @@ def _try_gradients(answer: Answer, s: Floats, c: Floats, hint: str) -> None:
             what = str(error).replace("input 0", "ds").replace("input 1", "dc")
             usual = (
                 "Multiply each pair's gradient by its own dL, which is uneven here. "
-                "A candidate is in all M losses of its row, so dc sums over them."
+                "A candidate is in all M losses of its row, so dc sums over them. "
+                "Where a loss is flat, as np.maximum(0, x) is below 0, its slope is 0."
             )
             hint = _factor_hint(answer, s, c, passes) or hint or usual
             raise trial.fault(what.replace("\n", "; ") + ".", hint) from None
@@ -147,8 +149,9 @@ def _try_start(answer: Answer) -> None:
 def _try_large_scores(answer: Answer) -> None:
     s = np.array([[30, -30], [30, -30], [-30, 5]], np.float32)
     c = np.array([[30, 30, 30], [-30, -30, -30], [30, -30, 0]], np.float32)
-    hint = "In float32, exp overflows above 88 and a sigmoid is exactly 1 above 17. Try softplus."
+    hint = "In float32, exp overflows above 88 and a sigmoid is exactly 1 above 17. Try logaddexp."
     _run(answer, s, c, hint)
+    _run(answer, np.clip(4 * s, -100, 100), np.clip(4 * c, -100, 100), hint)
 
 
 def _try_direction(answer: Answer, rng: np.random.Generator) -> None:
