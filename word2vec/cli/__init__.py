@@ -2,10 +2,13 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Sequence
 
+from nplayers import InputError
 from word2vec.cli import evaluation, files, pictures, queries, trace, training
-from word2vec.cli.console import Parser, guarded
+from word2vec.cli.console import Args, Parser, as_flags, guarded, note
+from word2vec.vectors.gensim_names import check_arguments
 
 
 def make_parser() -> Parser:
@@ -20,5 +23,21 @@ def make_parser() -> Parser:
 def main(arguments: Sequence[str] | None = None) -> int:
     # Python's last search for garbage, among matplotlib's objects, would take a tenth of a second.
     atexit.register(gc.freeze)
-    args = make_parser().parse_args(arguments)
+    args = _parse(arguments)
     return guarded(lambda: args.action(args))
+
+
+def _parse(arguments: Sequence[str] | None) -> Args:
+    """As `parse_args`, but an option of gensim's is answered with ours."""
+    parser = make_parser()
+    args, unknown = parser.parse_known_args(arguments)
+    if args.action in (training.train_vectors, training.list_vocabulary):
+        flags = [each.partition("=")[0] for each in unknown if each.startswith("-")]
+        try:
+            check_arguments(flag.lstrip("-").replace("-", "_") for flag in flags)
+        except InputError as error:
+            note(f"error: {as_flags(str(error))}")
+            sys.exit(2)
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
