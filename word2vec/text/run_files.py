@@ -9,8 +9,12 @@ from nplayers.checkpoint import Checkpoint
 # Every finished run has these.
 RESULTS = ("vectors.bin", "vocabulary.txt", "checkpoint.npz", "loss.csv", "loss.png")
 
-# These are all that a run may write.
-RUN_FILES = (*RESULTS, "embeddings.txt", "tensorboard")
+PHRASES = "phrases.tsv"
+SUBWORDS = "subwords.bin"
+
+# These are all that a run may write. Format 1 knew neither phrases nor subwords.
+_FILES_OF_FORMAT_1 = (*RESULTS, "embeddings.txt", "tensorboard")
+RUN_FILES = (*_FILES_OF_FORMAT_1, PHRASES, SUBWORDS)
 
 HEAD = 512  # bytes that are enough to know a vector file by
 
@@ -31,7 +35,7 @@ def names_of_run(folder: Path) -> set[str]:
     except InputError:  # A damaged checkpoint, or a later release's, cannot say what it wrote.
         return {"new-run", *RUN_FILES}
     if "words" in about:
-        files = about.get("files", RUN_FILES)  # Format 1 kept no list.
+        files = about.get("files", _FILES_OF_FORMAT_1)  # Format 1 kept no list.
         return {"new-run"} | {PurePosixPath(file).parts[0] for file in files}
     if (folder / ".nplayers-lock").exists():
         return {"new-run"}
