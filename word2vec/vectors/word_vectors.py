@@ -14,8 +14,10 @@ from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
 from word2vec.text.spelling import spellings
 from word2vec.vectors.formats import read_vectors, write_vectors
+from word2vec.vectors.lexicon import Lexicon
 from word2vec.vectors.lookup import Word, as_word, is_word, unknown_word
 from word2vec.vectors.ranking import rank
+from word2vec.vectors.run_lexicon import RunLexicon
 from word2vec.vectors.shipped import ENGLISH, means_english
 
 Query = Word | Floats  # A query is a word or a vector.
@@ -25,10 +27,18 @@ Ranking = list[tuple[str, float]]
 class WordVectors:
     """`matrix[i]` is the vector of `words[i]`. Similarity is the cosine, sign included."""
 
-    def __init__(self, words: Sequence[Word], matrix: Floats, *, copy: bool = True) -> None:
+    def __init__(
+        self,
+        words: Sequence[Word],
+        matrix: Floats,
+        *,
+        copy: bool = True,
+        lexicon: Lexicon | None = None,
+    ) -> None:
         """The matrix is copied, because its rows' lengths are worked out only once.
 
         `copy=False` hands over an array that nothing will change, and saves that memory.
+        A run's `lexicon` brings its tokenizer, its phrases and its n-grams.
         """
         self.words = [word if isinstance(word, str) else as_word(word) for word in words]
         self.ids = {word: word_id for word_id, word in enumerate(self.words)}
@@ -37,12 +47,19 @@ class WordVectors:
         else:
             self.matrix = np.asarray(matrix, np.float32).view()
         self.matrix.flags.writeable = False
+        self.lexicon = lexicon or Lexicon()
 
         one_row_each = self.matrix.ndim == 2 and len(self.matrix) == len(self.words)
         all_distinct = len(self.ids) == len(self.words)
         if not (self.words and one_row_each and all_distinct):
             raise InputError(
                 f"{len(self.words)} words, {len(self.ids)} distinct, do not fit {self.matrix.shape}"
+            )
+        ngrams = self.lexicon.ngrams
+        if ngrams is not None and ngrams.matrix.shape[1] != self.matrix.shape[1]:
+            raise InputError(
+                f"the words have {self.matrix.shape[1]} dimensions, but their n-grams "
+                f"{ngrams.matrix.shape[1]}: these are not from one run"
             )
 
     @classmethod
@@ -57,6 +74,7 @@ class WordVectors:
 
         With `limit`, only the first words are read.
         """
+        lexicon = None
         if means_english(path):
             path = ENGLISH
             encoding = "utf-8"
@@ -65,8 +83,9 @@ class WordVectors:
             encoding = "utf-8"
             if not path.exists():
                 raise InputError(f"{path.parent} holds no vectors.bin: it is not a finished run")
+            lexicon = RunLexicon(path.parent, cls.load)
         words, matrix = read_vectors(path, limit, encoding, errors)
-        return cls(words, matrix, copy=False)
+        return cls(words, matrix, copy=False, lexicon=lexicon)
 
     def save(self, path: PathLike, format: str | None = None, decimals: int | None = None) -> None:
         """Write .bin, .txt or .vec, maybe with .gz; or the `format` "glove" or "matrix"."""
@@ -85,7 +104,13 @@ class WordVectors:
         return self.find(word) is not None
 
     def __getitem__(self, word: Word) -> Floats:
-        return np.copy(self.matrix[self.id_of(word)])
+        """A word's vector. With subwords, an unseen word's is composed of its n-grams'."""
+        composed = None if word in self else self.lexicon.compose(as_word(word))
+        return np.copy(self.matrix[self.id_of(word)]) if composed is None else composed
+
+    def can_answer(self, word: Word) -> bool:
+        """Whether a word has a vector: its own, or one that its n-grams make."""
+        return word in self or bool(self.lexicon.ngram_ids(as_word(word)))
 
     def find(self, word: Word) -> int | None:
         """The id of exactly this word, whether its accents are composed or stand apart."""
@@ -278,7 +303,7 @@ class WordVectors:
         return fits
 
     def _word_ids(self, queries: Sequence[Any]) -> list[int]:
-        return [self.id_of(query) for query in queries if is_word(query)]
+        return [self.id_of(query) for query in queries if is_word(query) and query in self]
 
     def _units(self, queries: Sequence[Query]) -> Floats:
         """A row of length 1 for each word or vector."""
