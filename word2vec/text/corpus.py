@@ -16,6 +16,7 @@ from nplayers.tools.files import PathLike
 from word2vec.text.builtin import builtin_text
 from word2vec.text.datasets import locate
 from word2vec.text.encoder import LINE_END, LIST_SHAPE
+from word2vec.text.numbered import NumberedText
 from word2vec.text.options import ReadingOptions
 from word2vec.text.reader import Reader
 from word2vec.text.tokenizers import Tokenizer, looks_unsegmented
@@ -29,7 +30,6 @@ Texts = Iterable[str | None] | None
 READING_FORMAT = 2  # A checkpoint records it. It rises when the same files give other ids.
 BREAK = -1  # stands among the ids wherever a window must stop
 _DROPPED = -2  # the id of a word outside the vocabulary, until it is taken out
-_BLOCK = 1 << 18  # ids handled at a time, so that no step copies the whole text
 
 
 @dataclass
@@ -128,26 +128,24 @@ def corpus_from(
     words: Sequence[str] | None = None,
 ) -> Corpus:
     """Choose the vocabulary of what a reader has read, and give each word its id."""
-    # Ids depend on counts, which are known only at the end. Until then a word has a number:
-    # `seen[n]` is the word with number n, and it occurs `counts[n]` times.
     if reader.options.join_lines:
         drop_line_ends(reader.encoder.numbers)
     numbers = np.frombuffer(reader.encoder.numbers, np.int32)
-    seen = reader.encoder.number_of.words
+    text = NumberedText(numbers, reader.encoder.number_of.words)
     notes = reader.notes()
     items = reader.has_read_items()
     del reader.encoder  # Its tables of words are large, and are no longer needed.
-    counts = _count_words(numbers, len(seen))
-    _check_text(seen, counts, items)
+    counts = text.count_words()
+    _check_text(text.words, counts, items)
 
     if words is None:
-        words = _choose_words(seen, counts, min_count, max_vocab, unknown)
-    id_of_number = _assign_ids(seen, words, unknown)
+        words = _choose_words(text.words, counts, min_count, max_vocab, unknown)
+    id_of_number = _assign_ids(text.words, words, unknown)
     return Corpus(
-        ids=_renumber(numbers, id_of_number),
+        ids=_renumber(text, id_of_number),
         vocabulary=Vocabulary(list(words), _counts_by_id(counts, id_of_number, len(words))),
         words_read=int(counts.sum()),
-        distinct_read=len(seen) - 1,  # The line end has a number too, but is no word.
+        distinct_read=len(text.words) - 1,  # The line end has a number too, but is no word.
         notes=notes,
         items=items,
     )
@@ -166,16 +164,6 @@ def _locate_all(paths: Iterable[PathLike]) -> list[PathLike]:
             f"no such file, folder or data set: {error.filename!r:.40}. Text itself is given "
             f"in Python, as texts=[...] or as token lists, such as {LIST_SHAPE}"
         ) from None
-
-
-def _count_words(numbers: Ids, distinct: int) -> Ids:
-    """How often each number occurs. Line ends are not counted."""
-    counts = np.zeros(distinct, np.int64)
-    # Each block costs a pass over all the counts, so it is at least as long as they are.
-    for block in _blocks(numbers, max(_BLOCK, distinct)):
-        counts += np.bincount(block, minlength=distinct)
-    counts[LINE_END] = 0
-    return counts
 
 
 def _check_text(seen: list[str], counts: Ids, items: bool) -> None:
@@ -224,17 +212,12 @@ def _counts_by_id(counts: Ids, id_of_number: Ids, vocab_size: int) -> Ids:
     return totals.astype(np.int64)
 
 
-def _renumber(numbers: Ids, id_of_number: Ids) -> Ids:
+def _renumber(text: NumberedText, id_of_number: Ids) -> Ids:
     """Turn numbers into ids and close up the gaps in place, so the text is never held twice."""
     written = 0
-    for block in _blocks(numbers, _BLOCK):
+    for block in text.blocks():
         ids = id_of_number.take(block)
         kept = ids.compress(ids != _DROPPED)
-        numbers[written : written + len(kept)] = kept
+        text.numbers[written : written + len(kept)] = kept
         written += len(kept)
-    return numbers[:written]
-
-
-def _blocks(numbers: Ids, size: int) -> Iterator[Ids]:
-    for start in range(0, len(numbers), size):
-        yield numbers[start : start + size]
+    return text.numbers[:written]
