@@ -1,9 +1,10 @@
 """Text to ids, in one streaming pass that keeps four bytes a word."""
 
+import math
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -18,6 +19,8 @@ from word2vec.text.datasets import locate
 from word2vec.text.encoder import LINE_END, LIST_SHAPE
 from word2vec.text.numbered import NumberedText
 from word2vec.text.options import ReadingOptions
+from word2vec.text.phrase_learning import PhraseOptions, join_phrases
+from word2vec.text.phrases import Phrases
 from word2vec.text.reader import Reader
 from word2vec.text.tokenizers import Tokenizer, looks_unsegmented
 from word2vec.text.vocabulary import Vocabulary
@@ -38,10 +41,11 @@ class Corpus:
 
     ids: Ids
     vocabulary: Vocabulary
-    words_read: int  # before rare words were dropped
+    words_read: int  # after phrases were joined, and before rare words were dropped
     distinct_read: int
     notes: list[str] = field(default_factory=list)  # what was decided for the user, and advice
     items: bool = False  # whether the words are known to be exact items, and not language
+    phrases: Phrases | None = None  # the pairs that were joined, known and new
 
     def fingerprint(self) -> str:
         """Tells this corpus from another."""
@@ -66,6 +70,11 @@ def read_corpus(
     order_by: str | None = None,
     unknown: str | None = None,
     words: Sequence[str] | None = None,
+    phrases: bool = False,
+    phrase_rounds: int | None = None,
+    phrase_threshold: float | None = None,
+    known_phrases: Phrases | None = None,
+    known_words: Collection[str] = (),
 ) -> Corpus:
     """Read paths, or token lists (kept as given), or `texts`, or with none the built-in text.
 
@@ -75,6 +84,10 @@ def read_corpus(
     join_lines:     only a blank line or a file's end is a BREAK; by default, in hard-wrapped prose
     column:         of a CSV, TSV or JSON table; by default, the one that holds running text
     group_by:       rows that agree in this column are one sequence of items, sorted by `order_by`
+    phrases:        pairs that score above `phrase_threshold` become one word, such as new_york;
+                    `phrase_rounds=2` then joins those again, as in new_york_city
+    known_phrases:  are joined first, such as an earlier run's
+    known_words:    are kept however rarely they occur, and do not count towards `max_vocab`
 
     Ids follow falling count, ties in order of first appearance, unless `words` fixes them.
     Words outside the vocabulary are dropped, or become `unknown`, which then has id 0.
@@ -89,9 +102,12 @@ def read_corpus(
         group_by=group_by,
         order_by=order_by,
     )
+    phrase_options = PhraseOptions(phrases, phrase_rounds, phrase_threshold, known_phrases)
+    if isinstance(known_words, str):  # Its letters would pass for words.
+        raise InputError(f"`known_words` is a list or a set of words, not {known_words!r:.40}")
     reader = Reader(options)
     feed(reader, source, texts)
-    return corpus_from(reader, min_count, max_vocab, unknown, words)
+    return corpus_from(reader, min_count, max_vocab, unknown, words, phrase_options, known_words)
 
 
 def feed(reader: Reader, source: Source, texts: Texts = None) -> None:
@@ -126,6 +142,8 @@ def corpus_from(
     max_vocab: int | None,
     unknown: str | None = None,
     words: Sequence[str] | None = None,
+    phrase_options: PhraseOptions | None = None,
+    known_words: Collection[str] = (),
 ) -> Corpus:
     """Choose the vocabulary of what a reader has read, and give each word its id."""
     if reader.options.join_lines:
@@ -138,16 +156,22 @@ def corpus_from(
     counts = text.count_words()
     _check_text(text.words, counts, items)
 
+    # Rare words are still in the text, so words that they stand between do not pass for a pair.
+    text, phrases, phrase_notes = join_phrases(text, phrase_options or PhraseOptions(), min_count)
+    if phrases is not None:
+        counts = text.count_words()
+
     if words is None:
-        words = _choose_words(text.words, counts, min_count, max_vocab, unknown)
+        words = _choose_words(text.words, counts, min_count, max_vocab, unknown, known_words)
     id_of_number = _assign_ids(text.words, words, unknown)
     return Corpus(
         ids=_renumber(text, id_of_number),
         vocabulary=Vocabulary(list(words), _counts_by_id(counts, id_of_number, len(words))),
         words_read=int(counts.sum()),
         distinct_read=len(text.words) - 1,  # The line end has a number too, but is no word.
-        notes=notes,
+        notes=notes + phrase_notes,
         items=items,
+        phrases=phrases,
     )
 
 
@@ -170,21 +194,36 @@ def _check_text(seen: list[str], counts: Ids, items: bool) -> None:
     """Refuse an empty text, and warn if over a tenth of its words are really whole phrases."""
     if not counts.any():
         raise InputError("the corpus holds no words")
-    phrases = [number for number, word in enumerate(seen) if looks_unsegmented(word)]
-    if not items and counts[phrases].sum() > 0.1 * counts.sum():
+    unsegmented = [number for number, word in enumerate(seen) if looks_unsegmented(word)]
+    if not items and counts[unsegmented].sum() > 0.1 * counts.sum():
         warn("this text has no spaces between its words (Chinese, Japanese?): segment it first")
 
 
 def _choose_words(
-    seen: list[str], counts: Ids, min_count: int, max_vocab: int | None, unknown: str | None
+    seen: list[str],
+    counts: Ids,
+    min_count: int,
+    max_vocab: int | None,
+    unknown: str | None,
+    known_words: Collection[str],
 ) -> list[str]:
     """The vocabulary's words: `unknown` if there is one, then the most frequent first."""
+    known = set(known_words)
+    fewest = 1 if known else max(min_count, 1)  # The line end's count is 0.
     ranked = np.argsort(-counts, kind="stable")
-    frequent = ranked[counts[ranked] >= max(min_count, 1)]  # The line end's count is 0.
-    words = [seen[number] for number in frequent.tolist() if seen[number] != unknown]
-    if unknown:
-        words.insert(0, unknown)
-    words = words[:max_vocab]
+    candidates = ranked[counts[ranked] >= fewest]
+
+    words = [unknown] if unknown else []
+    room = (math.inf if max_vocab is None else max_vocab) - len(words)
+    for number, count in zip(candidates.tolist(), counts[candidates].tolist(), strict=True):
+        word = seen[number]
+        if word == unknown:
+            continue
+        if word in known:
+            words.append(word)
+        elif count >= min_count and room > 0:
+            words.append(word)
+            room -= 1
     if not words:
         raise InputError(
             f"no word occurs {min_count} times (the most is {counts.max()}): lower `min_count`"
