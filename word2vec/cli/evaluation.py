@@ -6,9 +6,9 @@ from typing import Any
 
 from nplayers import InputError
 from word2vec import Run
-from word2vec.cli.console import Args, Commands, add_command, download_progress, note, show
+from word2vec.cli.console import Args, Commands, Parser, add_command, download_progress, note, show
 from word2vec.cli.queries import add_vectors, load_vectors
-from word2vec.evaluation import SentenceCompletion, load_test
+from word2vec.evaluation import Analogies, SentenceCompletion, load_test
 from word2vec.evaluation.common import RESTRICT
 from word2vec.text.datasets import locate
 
@@ -19,6 +19,16 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "evaluate", evaluate)
     add_vectors(parser)
     parser.add_argument("tests", nargs="+", metavar="FILE", help="a test's file or data set's name")
+    add_test_options(parser)
+    parser.add_argument(
+        "--unseen",
+        action="store_true",
+        help="for a run with subwords: compose vectors for the words that it never saw",
+    )
+
+
+def add_test_options(parser: Parser) -> None:
+    """The options that `evaluate` and `compare` share."""
     parser.add_argument(
         "--restrict",
         type=int,
@@ -46,10 +56,11 @@ def evaluate(args: Args) -> None:
     # A whole model completes sentences by prediction; vectors alone can only use cosines.
     wants_model = any(isinstance(test, SentenceCompletion) for test in tests)
     run = None
-    if wants_model and not args.table and Path(args.vectors, "checkpoint.npz").exists():
+    can_use_model = not (args.table or args.unseen)
+    if wants_model and can_use_model and Path(args.vectors, "checkpoint.npz").exists():
         run = Run.load(args.vectors)
 
-    results = [test.score(vectors, args.restrict, run) for test in tests]
+    results = [test.score(vectors, args.restrict, run, args.unseen) for test in tests]
     if args.json:
         print(json.dumps(results))
     else:
@@ -90,6 +101,15 @@ def _show_result(result: dict[str, Any]) -> None:
     for name, part in parts.items():
         _show_score(name, part)
     _show_score("total" if "correct" in result else "Spearman", result)
+    if "unseen" in result:
+        show(f"  {_how_unseen_words_count(result)}")
+
+
+def _how_unseen_words_count(result: dict[str, Any]) -> str:
+    text = f"{result['unseen']:,} unseen words are covered by their n-grams"
+    if result["kind"] == Analogies.kind:
+        text += "; an answer must be in the vocabulary"
+    return text
 
 
 def _show_score(name: str, result: dict[str, Any]) -> None:

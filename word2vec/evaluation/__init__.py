@@ -47,14 +47,20 @@ def evaluate(
     restrict: int = RESTRICT,
     encoding: str = "utf-8",
     columns: Choice | None = None,
+    *,
+    unseen: bool = False,
 ) -> dict[str, Any]:
     """Score vectors or a run: {file, kind, columns, score, answered, total, ...}.
 
     Only the first `restrict` words count. `score` covers the `answered` questions, those
     whose words are known, and is None if there are too few. `columns` gives the names, or the
     numbers from 1, of two words and a score or of an analogy's four words.
+
+    With `unseen`, for a run with subwords, a word is also known if the run has one of its
+    n-grams, or has the word itself past `restrict`. Only an analogy's fourth word must still be
+    among the first `restrict`, which supply the answers. Sentences are then completed by cosine.
     """
     test = _read_test(path, encoding, columns)
     if isinstance(subject, WordVectors):
-        return test.score(subject, restrict)
-    return test.score(subject.vectors, restrict, subject)
+        return test.score(subject, restrict, unseen=unseen)
+    return test.score(subject.vectors, restrict, subject, unseen)

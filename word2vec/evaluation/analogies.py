@@ -11,7 +11,6 @@ from word2vec.evaluation.common import Test, TrainedRun, accuracy
 from word2vec.evaluation.lookup import Lookup
 from word2vec.evaluation.table import Table
 from word2vec.text.spelling import fold
-from word2vec.vectors.word_vectors import unit_length
 
 _SECTION_COLUMN = "section|category|type|relation"
 _GRAMMAR = re.compile(r"(?i)gram(mar|matical)?(?![a-z])")
@@ -54,6 +53,11 @@ class Analogies(Test):
             for question in questions:
                 yield from question
 
+    def _lacking(self, ids: Lookup) -> Iterator[str]:
+        yield from super()._lacking(ids)
+        for questions in self.sections.values():
+            yield from (question.d for question in questions if question.d not in ids)
+
     def _score(self, ids: Lookup, run: TrainedRun | None) -> dict[str, Any]:
         sections = {name: _score_section(part, ids) for name, part in self.sections.items()}
         result = _combined(list(sections.values()))
@@ -74,12 +78,18 @@ def _kinds(names: list[str]) -> dict[str, list[str]]:
     return {}
 
 
+def _is_answerable(question: Analogy, ids: Lookup) -> bool:
+    """Answers come from the vocabulary, so a composed vector is of no use to the fourth word."""
+    *given, answer = question
+    return answer in ids and all(ids.has_vector(word) for word in given)
+
+
 def _score_section(questions: list[Analogy], ids: Lookup) -> dict[str, Any]:
-    known = [question for question in questions if all(word in ids for word in question)]
-    asked_ids = np.array([(ids[a], ids[b], ids[c]) for a, b, c, _ in known], np.intp)
+    known = [question for question in questions if _is_answerable(question, ids)]
+    given = ids.units([word for a, b, c, _ in known for word in (a, b, c)])
     spellings = ids.all_spellings
     rankings = ids.vectors.answer(
-        unit_length(ids.vectors.matrix[asked_ids.reshape(len(known), 3)]),
+        given.reshape(len(known), 3, given.shape[1]),
         weights=np.array([-1, 1, 1], np.float32),
         left_out=[spellings(a) + spellings(b) + spellings(c) for a, b, c, _ in known],
         topn=1,

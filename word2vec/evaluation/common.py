@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
-from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.history import STANDARD
 from word2vec.evaluation.lookup import Lookup
@@ -45,23 +44,34 @@ class Test:
         return f"{name} score" if name.lower() in STANDARD else name
 
     def score(
-        self, vectors: WordVectors, restrict: int = RESTRICT, run: TrainedRun | None = None
+        self,
+        vectors: WordVectors,
+        restrict: int = RESTRICT,
+        run: TrainedRun | None = None,
+        unseen: bool = False,
     ) -> dict[str, Any]:
         """Only the first `restrict` words count. Only sentence completion uses the `run`."""
-        if restrict < 1:
-            raise InputError(f"`restrict` must be at least 1, not {restrict}")
-        ids = Lookup(vectors, restrict)
+        ids = Lookup(vectors, restrict, unseen)
         about = {"file": self.file, "kind": self.kind, "columns": self.columns}
-        return about | self._score(ids, run) | self._unknown_words(ids)
+        result = about | self._score(ids, run) | self._unknown_words(ids)
+        if unseen:
+            others = {word for word in self._words() if word not in ids}
+            covered = others - set(self._lacking(ids))
+            result["unseen"] = sum(not ids.is_past_restrict(word) for word in covered)
+        return result
 
     def _unknown_words(self, ids: Lookup) -> dict[str, Any]:
         """Why questions go unanswered: some words that the vectors lack, and the cut-off."""
-        unknown = [word for word in dict.fromkeys(self._words()) if word not in ids]
+        unknown = list(dict.fromkeys(self._lacking(ids)))
         missing = [word for word in unknown if not ids.is_past_restrict(word)]
         return {
             "missing": missing[:_MISSING_WORDS_NAMED],
             "past_restrict": len(unknown) - len(missing),
         }
+
+    def _lacking(self, ids: Lookup) -> Iterator[str]:
+        """The words for want of which questions go unanswered."""
+        return (word for word in dict.fromkeys(self._words()) if not ids.has_vector(word))
 
     def _words(self) -> Iterator[str]:
         raise NotImplementedError

@@ -15,7 +15,6 @@ from word2vec.evaluation.lookup import Lookup
 from word2vec.evaluation.table import GAP, Table
 from word2vec.text import tokenizers
 from word2vec.text.tables import read_table
-from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 LETTERS = tuple("abcdefghij")
 
@@ -61,6 +60,8 @@ class SentenceCompletion(Test):
             yield from question.context
 
     def _score(self, ids: Lookup, run: TrainedRun | None) -> dict[str, Any]:
+        if ids.unseen:
+            run = None  # A model predicts only the words of its vocabulary.
         correct = 0
         answered = 0
         for question in self.questions:
@@ -75,25 +76,25 @@ class SentenceCompletion(Test):
 
 def _best_choice(question: Question, ids: Lookup, run: TrainedRun | None) -> int | None:
     """The choice whose words fit best on average, or None if too few words are known."""
-    context = _known_ids(question.context, ids)
-    choices = [_known_ids(choice, ids) for choice in question.choices]
-    candidates = [word_id for choice in choices for word_id in choice]
+    context = _known(question.context, ids)
+    choices = [_known(choice, ids) for choice in question.choices]
+    candidates = [word for choice in choices for word in choice]
     if not context or not candidates:
         return None
     if run is None:
-        fits = _fit_by_cosine(ids.vectors, candidates, context)
+        fits = _fit_by_cosine(ids, candidates, context)
     else:
-        fits = _fit_by_prediction(run, candidates, context)
-    fit_by_id = dict(zip(candidates, fits, strict=True))
+        fits = _fit_by_prediction(run, _ids_of(candidates, ids), _ids_of(context, ids))
+    fit_by_word = dict(zip(candidates, fits, strict=True))
     scores = np.full(len(choices), -np.inf)  # A choice with no known word is never taken.
     for index, choice in enumerate(choices):
         if choice:
-            scores[index] = np.mean([fit_by_id[word_id] for word_id in choice])
+            scores[index] = np.mean([fit_by_word[word] for word in choice])
     return int(scores.argmax())
 
 
-def _fit_by_cosine(vectors: WordVectors, candidates: list[int], context: list[int]) -> Floats:
-    cosines = unit_length(vectors.matrix[candidates]) @ unit_length(vectors.matrix[context]).T
+def _fit_by_cosine(ids: Lookup, candidates: list[str], context: list[str]) -> Floats:
+    cosines = ids.units(candidates) @ ids.units(context).T
     return np.asarray(cosines.sum(axis=1))
 
 
@@ -103,8 +104,12 @@ def _fit_by_prediction(run: TrainedRun, candidates: list[int], context: list[int
     return np.asarray(log_probabilities[:, context] @ run.keep[context])
 
 
-def _known_ids(words: list[str], ids: Lookup) -> list[int]:
-    return [ids[word] for word in words if word in ids]
+def _known(words: list[str], ids: Lookup) -> list[str]:
+    return [word for word in words if ids.has_vector(word)]
+
+
+def _ids_of(words: list[str], ids: Lookup) -> list[int]:
+    return [ids[word] for word in words]
 
 
 def _answers_beside(file: str) -> Path:

@@ -10,7 +10,6 @@ from word2vec.evaluation.common import Test, TrainedRun
 from word2vec.evaluation.lookup import Lookup
 from word2vec.evaluation.table import Table
 from word2vec.text.numbers import parse_number
-from word2vec.vectors.word_vectors import unit_length
 
 
 class RatedPair(NamedTuple):
@@ -42,11 +41,11 @@ class WordPairs(Test):
             yield pair.b
 
     def _score(self, ids: Lookup, run: TrainedRun | None) -> dict[str, Any]:
-        known = [pair for pair in self.pairs if pair.a in ids and pair.b in ids]
+        known = [pair for pair in self.pairs if ids.has_vector(pair.a) and ids.has_vector(pair.b)]
         score = None
         if known:
-            a_units = unit_length(ids.vectors.matrix[[ids[pair.a] for pair in known]])
-            b_units = unit_length(ids.vectors.matrix[[ids[pair.b] for pair in known]])
+            a_units = ids.units([pair.a for pair in known])
+            b_units = ids.units([pair.b for pair in known])
             ratings = np.array([pair.rating for pair in known])
             score = spearman(np.vecdot(a_units, b_units), ratings)
         return {"score": score, "answered": len(known), "total": len(self.pairs)}
