@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ Round = dict[Pair, float]  # each pair's score
 
 _HEADER = ["round", "first", "second", "score"]
 _TEXT_MARK = "'"  # A spreadsheet takes no cell that begins with this for a formula or a number.
+# Some spreadsheets cut at these too, and what follows could then pass for a formula.
+_OTHER_SEPARATOR = re.compile(r"[,;](?![^\W_])")
 
 
 def phrase_of(first: str, second: str) -> str:
@@ -50,7 +53,8 @@ class Phrases:
     def from_json(cls, value: Any) -> "Phrases":
         try:
             rounds = [
-                {(first, second): float(score) for first, second, score in rows} for rows in value
+                {_checked_pair(first, second): float(score) for first, second, score in rows}
+                for rows in value
             ]
         except (TypeError, ValueError):
             raise InputError("the stored phrases are damaged") from None
@@ -70,23 +74,23 @@ class Phrases:
     @classmethod
     def load(cls, path: PathLike) -> "Phrases":
         """Read a `phrases.tsv`. Its pairs may have been sorted into any order."""
-        rows = csv.reader(io.StringIO(read_text(path)), "excel-tab", strict=True)
-        rounds: dict[int, Round] = defaultdict(dict)
-        try:
-            if next(rows, None) != _HEADER:
-                raise InputError(
-                    f"{path} must begin with the header {', '.join(_HEADER)}, separated by tabs"
-                )
-            for row in filter(any, rows):
-                round_number, pair, score = _parse_row(row)
-                rounds[round_number][pair] = score
-        except InputError:
-            raise
-        except (ValueError, csv.Error):
+        header, *lines = read_text(path).split("\n")
+        if header.replace('"', "").split("\t") != _HEADER:
             raise InputError(
-                f"{path}, line {rows.line_num}: expected a round, two words and a score, "
-                "separated by tabs"
-            ) from None
+                f"{path} must begin with the header {', '.join(_HEADER)}, separated by tabs"
+            )
+        rounds: dict[int, Round] = defaultdict(dict)
+        for line_number, line in enumerate(lines, start=2):
+            if not line.strip():
+                continue
+            try:
+                round_number, pair, score = _parse_line(line)
+            except (ValueError, csv.Error):
+                raise InputError(
+                    f"{path}, line {line_number}: expected a round, two words and a score, "
+                    "separated by tabs"
+                ) from None
+            rounds[round_number][pair] = score
         return cls([rounds[round_number] for round_number in sorted(rounds)])
 
 
@@ -104,20 +108,28 @@ def _join_pairs(words: list[str], pairs: Round) -> list[str]:
     return joined
 
 
-def _parse_row(row: list[str]) -> tuple[int, Pair, float]:
-    round_cell, first_cell, second_cell, score_cell = row
-    pair = (_as_word(first_cell), _as_word(second_cell))
+def _parse_line(line: str) -> tuple[int, Pair, float]:
+    round_cell, first_cell, second_cell, score_cell = next(csv.reader([line], "excel-tab"))
+    pair = _checked_pair(_as_word(first_cell), _as_word(second_cell))
     score = parse_number(score_cell)
-    if score is None or "" in pair:
-        raise ValueError(row)
+    if score is None:
+        raise ValueError("the score is no number")
     return int(round_cell), pair, score
+
+
+def _checked_pair(first: Any, second: Any) -> Pair:
+    for word in (first, second):
+        if not isinstance(word, str) or not word:
+            raise ValueError("a pair is two words")
+    return first, second
 
 
 def _as_cell(word: str) -> str:
     """An ordinary word as it is. Any other follows the text mark, with JSON's escapes."""
-    if word[0].isalpha() and word.isprintable():
+    if word[0].isalpha() and word.isprintable() and not _OTHER_SEPARATOR.search(word):
         return word
-    return _TEXT_MARK + json.dumps(word, ensure_ascii=not word.isprintable())[1:-1]
+    escaped = json.dumps(word, ensure_ascii=not word.isprintable())[1:-1]
+    return _TEXT_MARK + _OTHER_SEPARATOR.sub(lambda match: f"\\u{ord(match[0]):04x}", escaped)
 
 
 def _as_word(cell: str) -> str:
