@@ -9,7 +9,7 @@ from word2vec.text.encoder import LINE_END
 from word2vec.text.numbered import NumberedText
 from word2vec.text.phrases import Round, phrase_of
 
-_SLOTS_A_PAIR = 16  # so about one in 16 of the other pairs gets past the table's first test
+_SLOTS_A_PAIR = 32  # so fewer than one in 32 of the pairs that are not listed need a search
 
 
 def join_round(text: NumberedText, pairs: Round) -> NumberedText:
