@@ -1,9 +1,7 @@
 """Word vectors, ours or anyone's, and the questions to ask of them."""
 
 import os
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,55 +10,22 @@ import numpy as np
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
-from word2vec.text.spelling import spellings
 from word2vec.vectors.formats import read_vectors, write_vectors
-from word2vec.vectors.lexicon import Lexicon
-from word2vec.vectors.lookup import Word, as_word, is_word, unknown_word
+from word2vec.vectors.lengths import unit_length
+from word2vec.vectors.lookup import Word, as_word, is_word
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.run_lexicon import RunLexicon
 from word2vec.vectors.shipped import ENGLISH, means_english
+from word2vec.vectors.word_table import WordTable
+
+__all__ = ["Ranking", "WordVectors", "unit_length"]
 
 Query = Word | Floats  # A query is a word or a vector.
 Ranking = list[tuple[str, float]]
 
 
-class WordVectors:
+class WordVectors(WordTable):
     """`matrix[i]` is the vector of `words[i]`. Similarity is the cosine, sign included."""
-
-    def __init__(
-        self,
-        words: Sequence[Word],
-        matrix: Floats,
-        *,
-        copy: bool = True,
-        lexicon: Lexicon | None = None,
-    ) -> None:
-        """The matrix is copied, because its rows' lengths are worked out only once.
-
-        `copy=False` hands over an array that nothing will change, and saves that memory.
-        A run's `lexicon` brings its tokenizer, its phrases and its n-grams.
-        """
-        self.words = [word if isinstance(word, str) else as_word(word) for word in words]
-        self.ids = {word: word_id for word_id, word in enumerate(self.words)}
-        if copy:
-            self.matrix = np.array(matrix, np.float32)
-        else:
-            self.matrix = np.asarray(matrix, np.float32).view()
-        self.matrix.flags.writeable = False
-        self.lexicon = lexicon or Lexicon()
-
-        one_row_each = self.matrix.ndim == 2 and len(self.matrix) == len(self.words)
-        all_distinct = len(self.ids) == len(self.words)
-        if not (self.words and one_row_each and all_distinct):
-            raise InputError(
-                f"{len(self.words)} words, {len(self.ids)} distinct, do not fit {self.matrix.shape}"
-            )
-        ngrams = self.lexicon.ngrams
-        if ngrams is not None and ngrams.matrix.shape[1] != self.matrix.shape[1]:
-            raise InputError(
-                f"the words have {self.matrix.shape[1]} dimensions, but their n-grams "
-                f"{ngrams.matrix.shape[1]}: these are not from one run"
-            )
 
     @classmethod
     def load(
@@ -93,52 +58,6 @@ class WordVectors:
         if not np.isfinite([self.matrix.min(), self.matrix.max()]).all():
             raise InputError("vectors with values that are not finite cannot be saved")
         write_vectors(path, self.words, self.matrix, format, decimals)
-
-    def __len__(self) -> int:
-        return len(self.words)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
-
-    def __contains__(self, word: Word) -> bool:
-        return self.find(word) is not None
-
-    def __getitem__(self, word: Word) -> Floats:
-        """A word's vector. With subwords, an unseen word's is composed of its n-grams'."""
-        composed = None if word in self else self.lexicon.compose(as_word(word))
-        return np.copy(self.matrix[self.id_of(word)]) if composed is None else composed
-
-    def can_answer(self, word: Word) -> bool:
-        """Whether a word has a vector: its own, or one that its n-grams make."""
-        return word in self or bool(self.lexicon.ngram_ids(as_word(word)))
-
-    def find(self, word: Word) -> int | None:
-        """The id of exactly this word, whether its accents are composed or stand apart."""
-        word = as_word(word)
-        if word in self.ids:
-            return self.ids[word]
-        for spelling in (unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)):
-            if spelling in self.ids:
-                return self.ids[spelling]
-        return None
-
-    def id_of(self, word: Word) -> int:
-        """As `find`, but an unknown word is an error that suggests others."""
-        word_id = self.find(word)
-        if word_id is None:
-            raise unknown_word(as_word(word), self.respell(word), self.words)
-        return word_id
-
-    def respell(self, word: Word) -> str:
-        """An unknown word as the default tokenizer spells it, if that is known: "King" as "king".
-
-        Any other word comes back as it is. No query does this by itself, because among items'
-        ids "aB3X" is not "ab3x".
-        """
-        word = as_word(word)
-        if word in self:
-            return word
-        return next((spelling for spelling in spellings(word) if spelling in self.ids), word)
 
     def similarity(self, a: Query, b: Query) -> float:
         unit_a, unit_b = self._units([a, b])
@@ -239,7 +158,7 @@ class WordVectors:
         if method not in ("add", "mul"):
             raise InputError(f"`method` is add or mul, not {method!r}")
         matrix = self.matrix[:restrict]
-        inverse_lengths = self._inverse_lengths[:restrict]
+        inverse_lengths = self.inverse_lengths[:restrict]
 
         def cosines(directions: Floats) -> Floats:
             scores = directions @ matrix.T
@@ -276,10 +195,6 @@ class WordVectors:
             units, np.array(weights, np.float32), [left_out], topn, method, restrict
         )
         return ranking
-
-    @cached_property
-    def _inverse_lengths(self) -> Floats:
-        return _inverse_length(self.matrix)
 
     def _as_list(self, queries: Any) -> list[Any]:
         """One word or vector, or any collection of them, as a list."""
@@ -320,17 +235,3 @@ class WordVectors:
         if vector.shape != (dim,) or not np.isfinite(vector).all():
             raise InputError(f"a query is a word or {dim} finite numbers")
         return vector
-
-
-def unit_length(x: Floats) -> Floats:
-    """Each vector scaled to length 1. A zero vector stays zero, so its cosines are 0."""
-    return x * _inverse_length(x)[..., np.newaxis]
-
-
-def _inverse_length(x: Floats) -> Floats:
-    """1 / length for each vector, or 0 where it is too short for float32 to hold that."""
-    # Squares could overflow float32. einsum sums them in float64 without a float64 copy of x.
-    lengths = np.sqrt(np.einsum("...i,...i->...", x, x, dtype=np.float64))
-    inverse = np.zeros(lengths.shape, x.dtype)
-    np.divide(1, lengths, out=inverse, where=lengths > 1e-30)
-    return inverse
