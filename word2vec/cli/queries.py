@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 from nplayers import InputError
 from word2vec import Run, WordVectors
 from word2vec.cli.console import Args, Commands, Parser, add_command, note, show
+from word2vec.text.numbers import parse_number
 from word2vec.training.run import TABLES
 from word2vec.vectors.shipped import means_english
 from word2vec.vectors.word_vectors import Ranking
@@ -16,6 +18,16 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("words", nargs="+", metavar="WORD")
     for flag, text in (("--plus", "add these words to each"), ("--minus", "take these from each")):
         parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="WORD", help=text)
+    parser.add_argument(
+        "--weight",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("WORD", "NUMBER"),
+        help="add a word with this weight, such as 2 or -0.5; may be repeated",
+    )
+    for flag, text in (("--among", "answer only with these"), ("--exclude", "never with these")):
+        parser.add_argument(flag, nargs="+", action="extend", metavar="WORD", help=text)
     _add_ranking(parser)
 
     parser = _add_query(commands, "analogy", analogy)
@@ -58,7 +70,7 @@ def load_vectors(args: Args) -> WordVectors:
     if args.limit is not None and args.limit < 1:
         raise InputError(f"--limit must be at least 1, not {args.limit}")
     table = _load_run(args.vectors).table(args.table)
-    return WordVectors(table.words[: args.limit], table.matrix[: args.limit])
+    return WordVectors(table.words[: args.limit], table.matrix[: args.limit], lexicon=table.lexicon)
 
 
 def _load_run(folder: str) -> Run:
@@ -74,11 +86,21 @@ def respelled(vectors: WordVectors, words: list[str]) -> list[str]:
     """People type "King" for "king", so a command respells what is unknown, and says so."""
     spelling_of = {word: vectors.respell(word) for word in words}
     for spelling in spelling_of.values():
-        vectors.id_of(spelling)  # A word that stays unknown is refused before anything is said.
+        if not vectors.can_answer(spelling):
+            raise vectors.unknown(spelling)  # It is refused before anything is said.
     for word, spelling in spelling_of.items():
-        if spelling != word:
+        if spelling not in vectors:
+            note(f"{word!r} is not in the vocabulary, so this is for the n-grams of {spelling!r}")
+        elif spelling != word:
             note(f"{word!r} is not in the vocabulary, so this is for {spelling!r}")
     return [spelling_of[word] for word in words]
+
+
+def _respelled_if_known(vectors: WordVectors, words: list[str]) -> list[str]:
+    """A list of candidates may hold words that have no vector."""
+    known = [word for word in words if vectors.can_answer(vectors.respell(word))]
+    spelling_of = dict(zip(known, respelled(vectors, known), strict=True))
+    return [spelling_of.get(word, word) for word in words]
 
 
 def _add_query(commands: Commands, name: str, action: Callable[[Args], None]) -> Parser:
@@ -126,10 +148,41 @@ def _nearest_to_each(vectors: WordVectors, args: Args) -> list[Ranking]:
     words = respelled(vectors, args.words)
     plus = respelled(vectors, args.plus)
     minus = respelled(vectors, args.minus)
-    if not plus and not minus and not args.keep_inputs and args.method == "add":
-        return vectors.neighbours(words, args.top)  # all at once, which is faster
-    options = {"topn": args.top, "method": args.method, "keep_inputs": args.keep_inputs}
-    return [vectors.most_similar([word, *plus], minus, **options) for word in words]
+    weights = _weights(vectors, args.weight, plus + minus)
+    options = {"topn": args.top, **_candidates(vectors, args)}
+    if not (plus or minus or weights or args.keep_inputs) and args.method == "add":
+        return vectors.neighbours(words, **options)  # all at once, which is faster
+
+    options |= {"method": args.method, "keep_inputs": args.keep_inputs}
+    rankings = []
+    for word in words:
+        weighted = {word: 1.0} | weights  # The word itself may have been given a weight.
+        rankings.append(vectors.most_similar([*weighted.items(), *plus], minus, **options))
+    return rankings
+
+
+def _weights(vectors: WordVectors, pairs: list[list[str]], others: list[str]) -> dict[str, float]:
+    """The words of --weight. The `others`, from --plus and --minus, have a weight already."""
+    weights: dict[str, float] = {}
+    for typed, number in pairs:
+        weight = parse_number(number)
+        if weight is None:
+            raise InputError(f"--weight takes a word and then a number, not {number!r}")
+        [word] = respelled(vectors, [typed])
+        if word in others or word in weights:
+            raise InputError(f"give {typed!r} only once among --plus, --minus and --weight")
+        weights[word] = weight
+    return weights
+
+
+def _candidates(vectors: WordVectors, args: Args) -> dict[str, Any]:
+    """--among and --exclude, as the library's arguments."""
+    among = None if args.among is None else _respelled_if_known(vectors, args.among)
+    exclude = _respelled_if_known(vectors, args.exclude or [])
+    for word in exclude:
+        if not vectors.can_answer(word):  # It may be mistyped, and the word meant would show.
+            note(f"{word!r} is not in the vocabulary, so --exclude has no need of it")
+    return {"among": among, "exclude": exclude}
 
 
 def analogy(args: Args) -> None:

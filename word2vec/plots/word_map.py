@@ -14,7 +14,7 @@ from nplayers.tools.figures import Picture, add_legend, nth_colour, text_style
 from nplayers.tools.projection import pca, tsne
 from word2vec.plots.labels import place_labels
 from word2vec.text.warning import warn
-from word2vec.vectors.lookup import Word, as_word, is_word
+from word2vec.vectors.lookup import Word, as_words
 from word2vec.vectors.word_vectors import WordVectors, unit_length
 
 MOST_WORDS = 2000
@@ -55,28 +55,27 @@ def plot_words(
     if not plain_words and not members:
         plain_words = vectors.words[: top or DEFAULT_FREQUENT]
 
-    colour_by_id = _colour_known_words(vectors, plain_words, members)
-    ids = list(colour_by_id)
-    colours = list(colour_by_id.values())
-    labels = [vectors.words[i] for i in ids]
+    colour_by_label = _colour_known_words(vectors, plain_words, members)
+    labels = list(colour_by_label)
+    colours = list(colour_by_label.values())
     style = text_style([*labels, *members], font)
 
     if method == "auto":
-        method = "pca" if pairs or len(ids) <= MOST_FOR_PCA else "tsne"
+        method = "pca" if pairs or len(labels) <= MOST_FOR_PCA else "tsne"
     project = pca if method == "pca" else tsne
-    points = project(unit_length(vectors.matrix[ids]))
+    points = project(unit_length(vectors[labels]))
 
     figure, axes = _empty_map(points, len(members))
     axes.set_xlabel("PCA" if method == "pca" else "t-SNE", color="0.5", loc="right", size=8)
     axes.scatter(points[:, 0], points[:, 1], s=12, c=colours, zorder=3)
-    point_by_id = dict(zip(ids, points.tolist(), strict=True))
+    point_by_label = dict(zip(labels, points.tolist(), strict=True))
     for a, b in arrows:
-        if a in vectors and b in vectors:
-            tail = point_by_id[vectors.id_of(a)]
-            head = point_by_id[vectors.id_of(b)]
+        if a in point_by_label and b in point_by_label:
+            tail = point_by_label[a]
+            head = point_by_label[b]
             arrow = {"arrowstyle": "-|>", "color": "C0", "alpha": 0.45}
             axes.annotate("", head, tail, arrowprops=arrow)
-    font_size = 10 if len(ids) <= 60 else 8
+    font_size = 10 if len(labels) <= 60 else 8
     place_labels(axes, points, labels, colours, style | {"size": font_size})
     if members:
         dots = [axes.plot([], [], "o", color=nth_colour(i))[0] for i in range(len(members))]
@@ -87,18 +86,22 @@ def plot_words(
 def _respelled(vectors: WordVectors, words: Any) -> list[str]:
     """The words as the map's labels will spell them. A lone string is one word."""
     labels = []
-    for word in map(as_word, [words] if is_word(words) else words):
+    for word in as_words(words):
         label = vectors.respell(word)
-        if label != word:
-            warn(f"{word!r} is not in the vocabulary, so the map shows {label!r}")
+        if label in vectors:
+            label = vectors.words[vectors.id_of(label)]  # Two spellings may be one word.
+            if word not in vectors:
+                warn(f"{word!r} is not in the vocabulary, so the map shows {label!r}")
+        elif vectors.can_answer(label):
+            warn(f"{word!r} is not in the vocabulary, so its place comes from its n-grams")
         labels.append(label)
     return labels
 
 
 def _colour_known_words(
     vectors: WordVectors, words: Sequence[str], groups: Mapping[str, Sequence[str]]
-) -> dict[int, str]:
-    """The id of each word to draw, and the colour of the first group that has it."""
+) -> dict[str, str]:
+    """Each word to draw, and the colour of the first group that has it."""
     asked: dict[str, str] = {}
     for number, group in enumerate(groups.values()):
         for word in group:
@@ -106,20 +109,16 @@ def _colour_known_words(
     for word in words:
         asked.setdefault(word, PLAIN)
 
-    colour_by_id: dict[int, str] = {}
-    for word, colour in asked.items():
-        if word in vectors:
-            colour_by_id.setdefault(vectors.id_of(word), colour)  # two spellings may be one word
-
-    unknown = ", ".join(repr(word) for word in asked if word not in vectors)
-    if not 2 <= len(colour_by_id) <= MOST_WORDS:
-        message = f"a map needs 2 to {MOST_WORDS:,} words, not {len(colour_by_id):,}"
+    drawn = {word: colour for word, colour in asked.items() if vectors.can_answer(word)}
+    unknown = ", ".join(repr(word) for word in asked if word not in drawn)
+    if not 2 <= len(drawn) <= MOST_WORDS:
+        message = f"a map needs 2 to {MOST_WORDS:,} words, not {len(drawn):,}"
         if unknown:
             message += f" (not in the vocabulary: {unknown:.200})"
         raise InputError(message)
     if unknown:
         warn(f"left off the map, not in the vocabulary: {unknown}")
-    return colour_by_id
+    return drawn
 
 
 def _empty_map(points: Floats, legend_entries: int) -> tuple[Figure, Axes]:

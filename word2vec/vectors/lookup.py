@@ -1,7 +1,7 @@
 """What a query asks for, and what to suggest when the vocabulary lacks it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -27,6 +27,15 @@ def as_word(value: Any) -> str:
     if not is_word(value):
         raise InputError(f"expected one word or an integer id, not {value!r:.40}")
     return str(value)
+
+
+def as_words(value: Any) -> list[str]:
+    """One word, or a list, an array or a pandas column of them, as a list of strings."""
+    if hasattr(value, "columns"):  # Going through a whole table would give its columns' names.
+        raise InputError("give one column of this table, as in table['word']")
+    if is_word(value) or isinstance(value, bytes) or not isinstance(value, Iterable):
+        return [as_word(value)]
+    return [word if type(word) is str else as_word(word) for word in value]
 
 
 def unknown_word(word: str, respelled: str, known_words: Sequence[str]) -> UnknownWordError:

@@ -1,17 +1,19 @@
 """Words and their vectors, and how a word that is asked for is found among them."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
 
 import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
+from word2vec.text import tokenizers
+from word2vec.text.phrases import phrase_of
 from word2vec.text.spelling import spellings
 from word2vec.vectors.lengths import inverse_length
 from word2vec.vectors.lexicon import Lexicon
-from word2vec.vectors.lookup import Word, as_word, unknown_word
+from word2vec.vectors.lookup import UnknownWordError, Word, as_word, as_words, is_word, unknown_word
 
 
 class WordTable:
@@ -61,43 +63,83 @@ class WordTable:
     def __contains__(self, word: Word) -> bool:
         return self.find(word) is not None
 
-    def __getitem__(self, word: Word) -> Floats:
-        """A word's vector. With subwords, an unseen word's is composed of its n-grams'."""
-        composed = None if word in self else self.lexicon.compose(as_word(word))
-        return np.copy(self.matrix[self.id_of(word)]) if composed is None else composed
+    def __getitem__(self, words: Word | Iterable[Word]) -> Floats:
+        """A word's vector, or a row for each of several words.
+
+        With subwords, an unseen word's vector is composed of its n-grams'.
+        """
+        if is_word(words):
+            return np.copy(self._vector(as_word(words)))
+        if isinstance(words, set | frozenset):
+            raise InputError("a set has no order for the rows to follow: give a list")
+        vectors = [self._vector(word) for word in as_words(words)]
+        return np.array(vectors, np.float32).reshape(-1, self.matrix.shape[1])
 
     def can_answer(self, word: Word) -> bool:
         """Whether a word has a vector: its own, or one that its n-grams make."""
         return word in self or bool(self.lexicon.ngram_ids(as_word(word)))
 
     def find(self, word: Word) -> int | None:
-        """The id of exactly this word, whether its accents are composed or stand apart."""
+        """The id of exactly this word, whether its accents are composed or stand apart.
+
+        In a run with phrases, "new york" is the word new_york.
+        """
         word = as_word(word)
         if word in self.ids:
             return self.ids[word]
-        for spelling in (unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)):
-            if spelling in self.ids:
-                return self.ids[spelling]
+        forms = [word] if self.lexicon.phrases is None else [word, _as_phrase(word.split())]
+        for form in forms:
+            for spelling in (unicodedata.normalize(kind, form) for kind in ("NFC", "NFD")):
+                if spelling in self.ids:
+                    return self.ids[spelling]
         return None
 
     def id_of(self, word: Word) -> int:
         """As `find`, but an unknown word is an error that suggests others."""
         word_id = self.find(word)
         if word_id is None:
-            raise unknown_word(as_word(word), self.respell(word), self.words)
+            raise self.unknown(word)
         return word_id
+
+    def unknown(self, word: Word) -> UnknownWordError:
+        """The error for a word that is not here."""
+        return unknown_word(as_word(word), self.known_spelling(word), self.words)
 
     def respell(self, word: Word) -> str:
         """An unknown word as the default tokenizer spells it, if that is known: "King" as "king".
 
-        Any other word comes back as it is. No query does this by itself, because among items'
-        ids "aB3X" is not "ab3x".
+        With subwords, an unseen word takes the spelling of which most n-grams are known. Any
+        other comes back as it is. No query does this by itself, because among items' ids "aB3X"
+        is not "ab3x".
         """
+        word = self.known_spelling(word)
+        if word in self:
+            return word
+        return max([word, *spellings(word)], key=lambda form: len(self.lexicon.ngram_ids(form)))
+
+    def known_spelling(self, word: Word) -> str:
+        """The closest spelling that the vocabulary has, or else the word as it is."""
         word = as_word(word)
         if word in self:
             return word
-        return next((spelling for spelling in spellings(word) if spelling in self.ids), word)
+        candidates = spellings(word)
+        if len(word.split()) > 1:
+            candidates += spellings(_as_phrase(word.split()))
+            if self.lexicon.phrases is not None:
+                candidates.append(_as_phrase(tokenizers.words(word)))  # "St. Louis" is st_louis.
+        return next((spelling for spelling in candidates if spelling in self.ids), word)
+
+    def _vector(self, word: str) -> Floats:
+        word_id = self.find(word)
+        vector = self.lexicon.compose(word) if word_id is None else self.matrix[word_id]
+        if vector is None:
+            raise self.unknown(word)
+        return vector
 
     @cached_property
     def inverse_lengths(self) -> Floats:
         return inverse_length(self.matrix)
+
+
+def _as_phrase(words: list[str]) -> str:
+    return reduce(phrase_of, words) if words else ""

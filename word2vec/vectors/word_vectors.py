@@ -3,24 +3,27 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
+from word2vec.vectors.candidates import known_ids, shortlist
 from word2vec.vectors.formats import read_vectors, write_vectors
+from word2vec.vectors.gensim_names import no_attribute
 from word2vec.vectors.lengths import unit_length
-from word2vec.vectors.lookup import Word, as_word, is_word
+from word2vec.vectors.lookup import Word, as_word, as_words
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.run_lexicon import RunLexicon
 from word2vec.vectors.shipped import ENGLISH, means_english
+from word2vec.vectors.terms import Queries, Query, Term, as_queries, terms_of, units_of
 from word2vec.vectors.word_table import WordTable
 
 __all__ = ["Ranking", "WordVectors", "unit_length"]
 
-Query = Word | Floats  # A query is a word or a vector.
+Words = Word | Iterable[Word]
 Ranking = list[tuple[str, float]]
 
 
@@ -60,44 +63,48 @@ class WordVectors(WordTable):
         write_vectors(path, self.words, self.matrix, format, decimals)
 
     def similarity(self, a: Query, b: Query) -> float:
-        unit_a, unit_b = self._units([a, b])
+        unit_a, unit_b = units_of(self, [a, b])
         return float(unit_a @ unit_b)
 
     def most_similar(
         self,
-        positive: Query | Iterable[Query] = (),
-        negative: Query | Iterable[Query] = (),
+        positive: Queries = (),
+        negative: Queries = (),
         topn: int = 10,
         *,
         method: str = "add",
         keep_inputs: bool = False,
         restrict: int | None = None,
+        among: Words | None = None,
+        exclude: Words = (),
     ) -> Ranking:
         """The words most like the positive ones and least like the negative ones.
 
         "add" ranks by the cosine with the signed sum of unit vectors (3CosAdd); "mul" by the
-        ratio of the products of (1 + cosine) / 2 (3CosMul). The words asked about are left
-        out unless `keep_inputs`. `restrict` answers from that many first words.
+        ratio of the products of (1 + cosine) / 2 (3CosMul). Weights are given as
+        {"king": 1, "man": -0.5}, or as a list of such pairs.
+
+        The words asked about are left out unless `keep_inputs`. The answers come from the first
+        `restrict` words and from `among`, and never from `exclude`.
         """
-        if is_word(negative) and not isinstance(negative, str):
-            # most_similar("cat", 5) would otherwise take away the item 5.
-            raise InputError(f"pass `topn` by name, or an id to take away in a list: [{negative}]")
-        positive = self._as_list(positive)
-        negative = self._as_list(negative)
-        queries = positive + negative
-        if not queries:
-            raise InputError("give at least one word")
-        weights = [1] * len(positive) + [-1] * len(negative)
-        return self._answer_one(queries, weights, topn, keep_inputs, method, restrict)
+        terms = terms_of(self, positive, negative)
+        return self._answer_one(terms, topn, keep_inputs, method, restrict, among, exclude)
 
     def neighbours(
-        self, queries: Iterable[Query], topn: int = 10, restrict: int | None = None
+        self,
+        queries: Iterable[Query],
+        topn: int = 10,
+        restrict: int | None = None,
+        *,
+        among: Words | None = None,
+        exclude: Words = (),
     ) -> list[Ranking]:
         """`most_similar` for each of many words or vectors, several times faster than a loop."""
-        queries = self._as_list(queries)
-        units = self._units(queries)[:, np.newaxis]  # Each is a question of one term.
-        left_out = [self._word_ids([query]) for query in queries]
-        return self.answer(units, np.ones(1, np.float32), left_out, topn, "add", restrict)
+        queries = as_queries(self, queries)
+        units = units_of(self, queries)[:, np.newaxis]  # Each is a question of one term.
+        weights = np.ones(1, np.float32)
+        inputs = [[query] for query in queries]
+        return self._answer_among(units, weights, inputs, topn, "add", restrict, among, exclude)
 
     def analogy(
         self,
@@ -122,19 +129,17 @@ class WordVectors(WordTable):
         if not pairs:
             raise InputError("give at least one example pair")
         # word + mean(b - a) points the same way as len(pairs) * word + sum(b - a).
-        words = [word]
-        weights = [len(pairs)]
+        terms = [Term(word, len(pairs))]
         for a, b in pairs:
-            words += [a, b]
-            weights += [-1, 1]
-        return self._answer_one(words, weights, topn, keep_inputs)
+            terms += [Term(a, -1), Term(b, 1)]
+        return self._answer_one(terms, topn, keep_inputs)
 
     def odd_one_out(self, words: Sequence[Word]) -> str:
         """The word farthest from the mean of the words."""
         if isinstance(words, str) or len(words) < 3:
             raise InputError("it takes three words for one to be odd")
         words = list(words)  # A pandas column would be indexed by its labels.
-        units = self._units(words)
+        units = units_of(self, words)
         closeness = units @ units.mean(axis=0)
         return as_word(words[int(closeness.argmin())])
 
@@ -146,10 +151,12 @@ class WordVectors(WordTable):
         topn: int,
         method: str = "add",
         restrict: int | None = None,
+        barred: Sequence[int] = (),
     ) -> list[Ranking]:
         """Rank the words for Q questions, each of n terms, such as an analogy's -a, +b and +c.
 
         units: (Q, n, H), of length 1   weights: (n,)   left_out: the ids barred for each question
+        barred: those barred for all
         """
         if topn < 1:
             raise InputError(f"`topn` must be at least 1, not {topn}")
@@ -174,64 +181,57 @@ class WordVectors(WordTable):
             return np.asarray(like / (unlike + 1e-6))
 
         rankings = []
-        for ids, scores in rank(score, left_out, len(matrix), topn):
+        for ids, scores in rank(score, left_out, len(matrix), topn, barred):
             words = [self.words[word_id] for word_id in ids.tolist()]
             rankings.append(list(zip(words, scores.tolist(), strict=True)))
         return rankings
 
     def _answer_one(
         self,
-        queries: Sequence[Query],
-        weights: list[int],
+        terms: list[Term],
         topn: int,
         keep_inputs: bool,
         method: str = "add",
         restrict: int | None = None,
+        among: Words | None = None,
+        exclude: Words = (),
     ) -> Ranking:
-        """`answer` for the one question whose terms are these words or vectors."""
-        units = self._units(queries)[np.newaxis]
-        left_out = [] if keep_inputs else self._word_ids(queries)
-        [ranking] = self.answer(
-            units, np.array(weights, np.float32), [left_out], topn, method, restrict
+        """The ranking for the one question that has these terms."""
+        queries = [term.query for term in terms]
+        weights = np.array([term.weight for term in terms])
+        if method == "mul" and (abs(weights) != 1).any():
+            raise InputError("`method='mul'` takes no weights other than 1 and -1")
+        weights = weights / abs(weights).max()  # Only their ratios count, and these fit float32.
+        units = units_of(self, queries)[np.newaxis]
+        inputs = [] if keep_inputs else queries
+        [ranking] = self._answer_among(
+            units, weights.astype(np.float32), [inputs], topn, method, restrict, among, exclude
         )
         return ranking
 
-    def _as_list(self, queries: Any) -> list[Any]:
-        """One word or vector, or any collection of them, as a list."""
-        if is_word(queries) or self._is_one_vector(queries):
-            return [queries]
-        if not isinstance(queries, Iterable):
-            raise InputError(f"expected words or vectors, not {queries!r}")
-        return list(queries)
+    def _answer_among(
+        self,
+        units: Floats,
+        weights: Floats,
+        inputs: list[list[Query]],
+        topn: int,
+        method: str,
+        restrict: int | None,
+        among: Words | None,
+        exclude: Words,
+    ) -> list[Ranking]:
+        """`answer` with only the words `among`, less `exclude` and each question's `inputs`."""
+        candidates = self
+        if among is not None:
+            words = shortlist(self, as_words(among), restrict)
+            if not words:
+                return [[] for _ in inputs]
+            candidates = type(self)(words, self[words], copy=False, lexicon=self.lexicon)
+        left_out = [known_ids(candidates, queries) for queries in inputs]
+        barred = known_ids(candidates, as_words(exclude))
+        return candidates.answer(units, weights, left_out, topn, method, restrict, barred)
 
-    def _is_one_vector(self, value: object) -> bool:
-        """An array of words or of ids, or a matrix, is several queries."""
-        if not isinstance(value, np.ndarray) or value.ndim != 1:
-            return False
-        if not np.issubdtype(value.dtype, np.integer):
-            return np.issubdtype(value.dtype, np.number)
-        fits: bool = len(value) == self.matrix.shape[1]
-        if fits and all(number in self for number in value):
-            raise InputError(
-                "these integers could be ids or a vector: give ids as a list, or a vector as floats"
-            )
-        return fits
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
 
-    def _word_ids(self, queries: Sequence[Any]) -> list[int]:
-        return [self.id_of(query) for query in queries if is_word(query) and query in self]
-
-    def _units(self, queries: Sequence[Query]) -> Floats:
-        """A row of length 1 for each word or vector."""
-        rows = np.empty((len(queries), self.matrix.shape[1]), np.float32)
-        for row, query in enumerate(queries):
-            rows[row] = self._vector(query)
-        return unit_length(rows)
-
-    def _vector(self, query: Any) -> Floats:
-        if is_word(query):
-            return self[query]
-        dim = self.matrix.shape[1]
-        vector = np.asarray(query, np.float32)
-        if vector.shape != (dim,) or not np.isfinite(vector).all():
-            raise InputError(f"a query is a word or {dim} finite numbers")
-        return vector
+        def __getattr__(self, name):
+            raise no_attribute(self, name)
