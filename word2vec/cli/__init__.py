@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from nplayers import InputError
-from word2vec.cli import evaluation, files, pictures, queries, trace, training
+from word2vec.cli import compare, evaluation, files, pictures, queries, trace, training
 from word2vec.cli.console import Args, Parser, as_flags, guarded, note
 from word2vec.vectors.gensim_names import check_arguments
 
@@ -14,7 +14,7 @@ from word2vec.vectors.gensim_names import check_arguments
 def make_parser() -> Parser:
     parser = Parser(prog="word2vec", description="Train, query, score and plot word vectors.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (training, queries, evaluation, files, pictures, trace):
+    for module in (training, queries, evaluation, compare, files, pictures, trace):
         module.add_commands(commands)
     parser.set_defaults(action=lambda _: parser.print_help())
     return parser
