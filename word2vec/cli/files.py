@@ -1,13 +1,18 @@
-"""The commands that work on whole files: convert and download."""
+"""The commands that work on whole files: convert, embed and download."""
 
 import os
 
+import numpy as np
+
 from nplayers import InputError
+from nplayers.tools.files import PathLike, replacing
 from word2vec import download
 from word2vec.cli.console import Args, Commands, add_command, download_progress, note, show
 from word2vec.cli.queries import add_vectors, load_vectors
 from word2vec.text.datasets import DATASETS
+from word2vec.text.tokenizers import TOKENIZERS
 from word2vec.vectors.formats import FORMATS, format_for
+from word2vec.vectors.text_file import texts_in
 
 
 def add_commands(commands: Commands) -> None:
@@ -21,6 +26,20 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
 
+    parser = add_command(commands, "embed", embed)
+    add_vectors(parser, encoded="TEXTFILE")
+    parser.add_argument("text", metavar="TEXTFILE", help="a text a line, or a table; - for stdin")
+    parser.add_argument("--out", required=True, metavar="FILE", help="a name ending in .npy")
+    parser.add_argument("--column", metavar="NAME", help="of a CSV, TSV or JSON table")
+    parser.add_argument("--tokenizer", choices=TOKENIZERS, help="in place of the run's")
+    parser.add_argument(
+        "--no-pre-normalize",
+        dest="pre_normalize",
+        action="store_false",
+        help="average the words' vectors as they are, not scaled to length 1",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+
     parser = add_command(commands, "download", fetch)
     parser.add_argument("names", nargs="+", choices=DATASETS)
 
@@ -28,11 +47,31 @@ def add_commands(commands: Commands) -> None:
 def convert(args: Args) -> None:
     """Write vectors in another format."""
     format_for(args.out, args.format)  # a wrong name is refused before the slow loading
-    if os.path.isfile(args.out) and os.path.getsize(args.out) and not args.overwrite:
-        raise InputError(f"{args.out} exists: name another file, or add --overwrite")
+    _check_free(args.out, args.overwrite)
     vectors = load_vectors(args)
     vectors.save(args.out, args.format)
     note(f"wrote {len(vectors):,} words of {vectors.matrix.shape[1]} dimensions to {args.out}")
+
+
+def embed(args: Args) -> None:
+    """Write a vector for each line of a text, or each row of a table: the mean of its words'."""
+    if not args.out.lower().endswith(".npy"):
+        raise InputError(f"{args.out}: end the name in .npy, as the rows are a NumPy array")
+    _check_free(args.out, args.overwrite)
+    vectors = load_vectors(args, "utf-8")  # Here --encoding is the text's.
+    baskets = (args.tokenizer or vectors.lexicon.tokenizer) == "commas"
+    texts = texts_in(args.text, args.column, baskets, args.encoding, args.errors)
+    rows = vectors.embed(texts, tokenizer=args.tokenizer, pre_normalize=args.pre_normalize)
+    if not len(rows):
+        raise InputError(f"{args.text} holds no text")
+    with replacing(args.out) as file:
+        np.save(file, rows)
+    note(f"wrote {len(rows):,} rows of {rows.shape[1]} dimensions to {args.out}")
+
+
+def _check_free(path: PathLike, overwrite: bool) -> None:
+    if os.path.isfile(path) and os.path.getsize(path) and not overwrite:
+        raise InputError(f"{path} exists: name another file, or add --overwrite")
 
 
 def fetch(args: Args) -> None:

@@ -47,15 +47,15 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def add_vectors(parser: Parser) -> None:
+def add_vectors(parser: Parser, encoded: str = "a vector file") -> None:
     """The argument VECTORS, and the options that `load_vectors` reads it with."""
     parser.add_argument(
         "vectors", metavar="VECTORS", help="a vector file, a run's folder, or english (built in)"
     )
-    group = parser.add_argument_group("reading VECTORS")
+    group = parser.add_argument_group("reading")
     group.add_argument("--limit", type=int, metavar="N", help="only the first N words")
     group.add_argument("--table", choices=TABLES, help="one of the model's own tables, from a run")
-    group.add_argument("--encoding", default="utf-8", help="of a vector file (default: utf-8)")
+    group.add_argument("--encoding", default="utf-8", help=f"of {encoded} (default: utf-8)")
     group.add_argument(
         "--errors",
         choices=("strict", "replace"),
@@ -64,9 +64,9 @@ def add_vectors(parser: Parser) -> None:
     )
 
 
-def load_vectors(args: Args) -> WordVectors:
+def load_vectors(args: Args, encoding: str | None = None) -> WordVectors:
     if not args.table:
-        return WordVectors.load(args.vectors, args.limit, args.encoding, args.errors)
+        return WordVectors.load(args.vectors, args.limit, encoding or args.encoding, args.errors)
     if args.limit is not None and args.limit < 1:
         raise InputError(f"--limit must be at least 1, not {args.limit}")
     table = _load_run(args.vectors).table(args.table)

@@ -36,6 +36,13 @@ class Lexicon:
     ngrams: NgramVectors | None = None
     items: bool = False
 
+    @property
+    def lost_tokenizer(self) -> str | None:
+        """The name of the user's own tokenizer, if only its name is known."""
+        if isinstance(self.tokenizer, str) and self.tokenizer.startswith("own "):
+            return self.tokenizer.removeprefix("own ")
+        return None
+
     def ngram_ids(self, word: str) -> list[int]:
         """The rows of `ngrams` that a word's vector is composed of."""
         if self.ngrams is None:

@@ -11,6 +11,7 @@ from nplayers import InputError
 from word2vec.text.spelling import close_spellings
 
 Word = str | int  # An integer stands for its decimal string, as it does in a token list.
+_WORD_TYPES = (str, int, np.integer)
 MOST_SUGGESTIONS = 3
 MOST_WORDS_TO_SUGGEST_FROM = 200_000  # Searching millions would make an error slow to appear.
 
@@ -20,7 +21,7 @@ class UnknownWordError(InputError, KeyError):
 
 
 def is_word(value: Any) -> bool:
-    return isinstance(value, str | int | np.integer) and not isinstance(value, bool)
+    return isinstance(value, _WORD_TYPES) and not isinstance(value, bool)
 
 
 def as_word(value: Any) -> str:

@@ -87,6 +87,8 @@ class WordTable:
         word = as_word(word)
         if word in self.ids:
             return self.ids[word]
+        if word.isascii() and " " not in word:  # It has no other form, and most words are so.
+            return None
         forms = [word] if self.lexicon.phrases is None else [word, _as_phrase(word.split())]
         for form in forms:
             for spelling in (unicodedata.normalize(kind, form) for kind in ("NFC", "NFD")):

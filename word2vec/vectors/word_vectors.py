@@ -3,22 +3,26 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from nplayers import InputError
 from nplayers.contract import Floats
 from nplayers.tools.files import PathLike
+from word2vec.text.tokenizers import Tokenizer
+from word2vec.text.warning import warn
 from word2vec.vectors.candidates import known_ids, shortlist
 from word2vec.vectors.formats import read_vectors, write_vectors
 from word2vec.vectors.gensim_names import no_attribute
 from word2vec.vectors.lengths import unit_length
 from word2vec.vectors.lookup import Word, as_word, as_words
+from word2vec.vectors.new_text import read_texts
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.run_lexicon import RunLexicon
 from word2vec.vectors.shipped import ENGLISH, means_english
 from word2vec.vectors.terms import Queries, Query, Term, as_queries, terms_of, units_of
+from word2vec.vectors.text_means import text_means
 from word2vec.vectors.word_table import WordTable
 
 __all__ = ["Ranking", "WordVectors", "unit_length"]
@@ -61,6 +65,28 @@ class WordVectors(WordTable):
         if not np.isfinite([self.matrix.min(), self.matrix.max()]).all():
             raise InputError("vectors with values that are not finite cannot be saved")
         write_vectors(path, self.words, self.matrix, format, decimals)
+
+    def embed(
+        self,
+        texts: str | Iterable[Any],
+        *,
+        tokenizer: str | Tokenizer | None = None,
+        pre_normalize: bool = True,
+    ) -> Floats:
+        """A row for each string or token list: the mean of its words' vectors. (N, H)
+
+        Strings are cut as the run's corpus was, or else by `tokenizer`. With `pre_normalize`
+        each word's vector has length 1, so that all count alike. A text with no known word,
+        or a missing one, gets zeros and a warning.
+        """
+        rows, word_counts = text_means(self, read_texts(self, texts, tokenizer), pre_normalize)
+        empty = np.flatnonzero(word_counts == 0)
+        if len(empty):
+            warn(
+                f"{len(empty):,} of {len(rows):,} texts have no known word, so their "
+                f"rows are zeros; the first is row {empty[0]}, counting from 0"
+            )
+        return rows
 
     def similarity(self, a: Query, b: Query) -> float:
         unit_a, unit_b = units_of(self, [a, b])
