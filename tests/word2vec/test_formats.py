@@ -12,7 +12,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nplayers import InputError
-from word2vec import WordVectors, train
+from word2vec import WordVectors, read_corpus, train
 from word2vec.vectors.formats import check_words
 
 TEXT = "3 2\ncat 0.5 -1.0\ncafé 2e-3 4.0\n10 0.0 1.5\n"
@@ -375,7 +375,7 @@ def test_convert(cli):
     assert cli("convert", "v", "a.bin.gz").status == 0
     assert gzip.decompress(Path("a.bin.gz").read_bytes()) == binary()
     assert cli("convert", "a.bin.gz", "b.vec").status == 0
-    assert "or give a --format: binary" in cli.refuses("convert", "v", "v.npy")
+    assert "or give a --format: binary" in cli.refuses("convert", "v", "v.h5")
     assert "--overwrite" in cli.refuses("convert", "b.vec", "b.vec", "--limit", 1)
     assert_same(WordVectors.load("b.vec"))
     assert cli("convert", "b.vec", "b.vec", "--limit", 1, "--overwrite").status == 0
@@ -388,3 +388,60 @@ def test_the_manuals_commands_make_their_folders(cli, run_folder):
     assert_same(WordVectors.load("export/embeddings.txt"), vectors.words, vectors.matrix)
     assert cli("plot", "words", run_folder, "--out", "figs/a.png").status == 0
     assert Path("figs/a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_npy_goes_out_and_comes_back(cli):
+    load(TEXT)
+    assert "vocabulary.txt" in cli("convert", "v", "out/a.npy").err
+    assert_array_equal(np.load("out/a.npy"), MATRIX, strict=True)
+    assert_same(WordVectors.load("out/a.npy"))
+    np.save("out/b.npy", np.asfortranarray(MATRIX, ">f8"))
+    assert_same(WordVectors.load("out/b.npy", limit=2), WORDS[:2], MATRIX[:2])
+    for arguments in (["a.npy.gz"], ["a.npy", "--format", "text"], ["a.txt", "--format", "npy"]):
+        assert "ends in .npy" in cli.refuses("convert", "v", *arguments)
+
+    Path("out/text.txt").write_text("some text")
+    with pytest.warns(UserWarning, match="left out"):
+        assert read_corpus("out", min_count=1).vocabulary.words == ["some", "text"]
+
+
+def test_npy_never_changes_a_vocabulary_that_is_there(cli):
+    load(TEXT)
+    with_counts = "cat\t9\ncafé\t8\n10\t7\n".encode()
+    Path("vocabulary.txt").write_bytes(with_counts)
+    assert "another folder" in cli.refuses("convert", "v", "a.npy", "--limit", 2, "--overwrite")
+    assert not Path("a.npy").exists()
+    assert cli("convert", "v", "a.npy").status == 0
+    assert Path("vocabulary.txt").read_bytes() == with_counts
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (npy(MATRIX)[:-1], "damaged"),
+        (npy(MATRIX).replace(b"(3, 2)", b"(3, 2 "), "damaged"),
+        (b"", "damaged"),
+        (npy(np.array([[{}]])), "not a NumPy array of numbers"),
+        (npy(MATRIX[0]), r"shape \(2,\)"),
+        (npy(np.array([WORDS])), "not a row of numbers"),
+        (npy(np.full((3, 2), 1e300)), "not a finite number"),
+        (npy(MATRIX[:2]), "2 rows, but vocabulary.txt lists 3"),
+    ],
+)
+def test_a_bad_npy_is_refused(data, message):
+    Path("vocabulary.txt").write_text("a\nb\nc\n")
+    with pytest.raises(InputError, match=message):
+        load(data, "v.npy")
+
+
+def test_the_projectors_pair(cli):
+    words = ["whole milk", "café", "=1+1"]
+    WordVectors(words, MATRIX).save("v.bin")
+    Path("a.labels.tsv").write_text("mine")
+    assert "a.labels.tsv exists" in cli.refuses("convert", "v.bin", "a.tsv")
+    assert cli("convert", "v.bin", "a.tsv", "--overwrite").status == 0
+    assert_array_equal(np.loadtxt("a.tsv", np.float32, delimiter="\t"), MATRIX)
+    assert Path("a.labels.tsv").read_text("utf-8") == "whole milk\ncafé\n =1+1\n"
+    assert_same(WordVectors.load("a.tsv"), words)
+    WordVectors(["\xa0", "b"], MATRIX[:2]).save("a.tsv")
+    assert Path("a.labels.tsv").read_text() == "'\\xa0'\nb\n"

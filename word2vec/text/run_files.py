@@ -55,7 +55,7 @@ def holds_vectors(head: bytes) -> bool:
 
 def holds_matrix(head: bytes) -> bool:
     """Whether a file that begins with these bytes holds vectors without their words."""
-    return _are_vectors(_lines(head))
+    return head.startswith(b"\x93NUMPY") or _are_vectors(_lines(head))
 
 
 def _lines(head: bytes) -> list[bytes]:

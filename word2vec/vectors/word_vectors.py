@@ -60,7 +60,10 @@ class WordVectors(WordTable):
         return cls(words, matrix, copy=False, lexicon=lexicon)
 
     def save(self, path: PathLike, format: str | None = None, decimals: int | None = None) -> None:
-        """Write .bin, .txt or .vec, maybe with .gz; or the `format` "glove" or "matrix"."""
+        """Write .bin, .txt or .vec, maybe with .gz; or the `format` "glove" or "matrix".
+
+        A .npy has its words in a vocabulary.txt, and the projector's a.tsv in a.labels.tsv.
+        """
         # A nan or an inf shows in the extremes, so no array of the matrix's size is needed.
         if not np.isfinite([self.matrix.min(), self.matrix.max()]).all():
             raise InputError("vectors with values that are not finite cannot be saved")

@@ -1,4 +1,4 @@
-"""Vector files: word2vec binary and text, GloVe, fastText's .vec and the wordless matrix."""
+"""Vector files: word2vec binary and text, GloVe, fastText's .vec and wordless matrices."""
 
 from word2vec.vectors.formats.read import read_vectors
 from word2vec.vectors.formats.words import check_words

@@ -1,5 +1,6 @@
 """Reading vector files. Memory grows with what a file holds, never with what it promises."""
 
+import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -14,9 +15,10 @@ from word2vec.text.reading import checked_encoding
 from word2vec.text.vocabulary import load_words
 from word2vec.text.warning import warn
 from word2vec.vectors.formats.archives import open_vectors
+from word2vec.vectors.formats.arrays import is_named_npy, read_array
 from word2vec.vectors.formats.dialect import Dialect, sniff
 from word2vec.vectors.formats.records import LONGEST_RECORD, binary_blocks, text_blocks
-from word2vec.vectors.formats.words import OPEN_BOX, from_stored, listing_beside
+from word2vec.vectors.formats.words import OPEN_BOX, from_stored, labels_beside, listing_beside
 
 CHUNK = 1 << 18  # This many bytes are read at a time.
 
@@ -28,6 +30,8 @@ def read_vectors(
     if limit is not None and limit < 1:
         raise InputError(f"`limit` must be at least 1, not {limit}")
     encoding = checked_encoding(encoding)
+    if is_named_npy(path) and os.path.isfile(path):
+        return _read_npy(os.fspath(path), limit, encoding)
     words: list[str] = []
     numbers = bytearray()  # It grows in place, where a list of blocks would need a second copy.
     with open_vectors(path) as (name, file):
@@ -46,6 +50,12 @@ def read_vectors(
     elif dialect.promised is None and all(word.isdigit() for word in words):
         _check_not_row_numbers(name, words, limit, encoding)
     return _without_repeats(name, words, matrix)
+
+
+def _read_npy(name: str, limit: int | None, encoding: str) -> tuple[list[str], Floats]:
+    matrix = read_array(name, limit)
+    _check_finite(name, matrix, first_record=1)
+    return _without_repeats(name, _words_beside(name, len(matrix), limit, encoding), matrix)
 
 
 def _dialect_and_chunks(name: str, file: IO[bytes]) -> tuple[Dialect, Iterator[bytes]]:
@@ -100,7 +110,8 @@ def _check_count(name: str, words: list[str], promised: int | None, limit: int |
 
 
 def _words_beside(name: str, rows: int, limit: int | None, encoding: str) -> list[str]:
-    listing = listing_beside(name)
+    is_for_projector = name.lower().endswith(".tsv") and labels_beside(name).exists()
+    listing = labels_beside(name) if is_for_projector else listing_beside(name)
     if listing == Path(name):
         raise InputError(f"{name} is a list of words, not a vector file")
     if not listing.exists():

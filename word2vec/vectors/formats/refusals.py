@@ -29,7 +29,10 @@ _OTHER_FORMATS = {
     rb"\x80[\x02-\x05]|\(dp\d": (
         f"a pickle, which can run code when opened: if you trust it, {_EXPORT}"
     ),
-    rb"\x93NUMPY": f"a NumPy array, which holds no words: {_EXPORT}",
+    rb"\x93NUMPY": (
+        "a NumPy array, which holds no words: unpack it if need be, end its name in .npy, "
+        "and list its words in a vocabulary.txt beside it"
+    ),
     rb"\x89HDF": f"an HDF5 file: {_EXPORT}",
     rb"PAR1": f"a Parquet table: {_EXPORT}",
     rb"SQLite format": f"an SQLite database: {_EXPORT}",

@@ -21,6 +21,18 @@ def listing_beside(path: PathLike) -> Path:
     return Path(path).with_name("vocabulary.txt")
 
 
+def labels_beside(path: PathLike) -> Path:
+    """Where the labels of the projector's vectors are: a.labels.tsv for a.tsv."""
+    return Path(path).with_suffix(".labels.tsv")
+
+
+def as_label(word: str) -> str:
+    """A word as a line that the projector shows, and that no spreadsheet takes for a formula."""
+    if not word.replace("\ufeff", " ").strip():
+        return ascii(word)  # The projector skips a blank line, which would shift all later labels.
+    return f" {word}" if word.startswith(("=", "+", "-", "@", '"')) else word
+
+
 def to_stored(word: str) -> str:
     return word.replace(" ", OPEN_BOX)
 
