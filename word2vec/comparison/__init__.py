@@ -14,7 +14,7 @@ from word2vec.comparison.table import Comparison
 from word2vec.evaluation import SentenceCompletion, Test, load_test
 from word2vec.evaluation.columns import Choice
 from word2vec.evaluation.common import RESTRICT
-from word2vec.evaluation.lookup import check_restrict
+from word2vec.evaluation.lookup import Lookup, check_restrict
 from word2vec.vectors.word_vectors import WordVectors
 
 __all__ = ["Comparison", "compare"]
@@ -151,8 +151,8 @@ def _add_scores(
         row["scores"] = dict.fromkeys(tests)
         if entry.load_vectors:
             report(entry.name)
-            vectors = narrowed(entry.load_vectors(), shared, restrict)
-            results = {name: test.score(vectors, restrict) for name, test in tests.items()}
+            ids = Lookup(narrowed(entry.load_vectors(), shared, restrict), restrict)
+            results = {name: test.score_in(ids) for name, test in tests.items()}
             row["scores"] = {name: result["score"] for name, result in results.items()}
 
     # Every run has answered the same questions, so the last one's counts are those of all.

@@ -51,10 +51,13 @@ class Test:
         unseen: bool = False,
     ) -> dict[str, Any]:
         """Only the first `restrict` words count. Only sentence completion uses the `run`."""
-        ids = Lookup(vectors, restrict, unseen)
+        return self.score_in(Lookup(vectors, restrict, unseen), run)
+
+    def score_in(self, ids: Lookup, run: TrainedRun | None = None) -> dict[str, Any]:
+        """A Lookup takes longer to make than word pairs take to score, so tests may share one."""
         about = {"file": self.file, "kind": self.kind, "columns": self.columns}
         result = about | self._score(ids, run) | self._unknown_words(ids)
-        if unseen:
+        if ids.unseen:
             others = {word for word in self._words() if word not in ids}
             covered = others - set(self._lacking(ids))
             result["unseen"] = sum(not ids.is_past_restrict(word) for word in covered)
