@@ -22,10 +22,12 @@ def code_of(page):
     return "\n".join(re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL))
 
 
-# test_course.py runs the lessons.
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if code_of(p) and p.parent.name != "lessons"], ids=lambda p: p.stem
-)
+def runs_alone(page):
+    """test_course.py runs the lessons, and test_gensim_page.py the recipes, which need data."""
+    return code_of(page) and page.parent.name != "lessons" and page.name != "gensim.md"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if runs_alone(p)], ids=lambda p: p.stem)
 def test_the_code_runs(page):
     exec(code_of(page), {})
     plt.close("all")
