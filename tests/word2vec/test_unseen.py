@@ -38,6 +38,8 @@ def test_an_analogy_may_give_unseen_words_but_its_answer_is_in_the_vocabulary():
     questions = "walk walked Jump jumped\nwalk walked jump sky\nwalk walked jumped walking\n"
     result = score(questions, unseen=True)
     assert (result["correct"], result["answered"], result["missing"]) == (1, 2, ["walking"])
+    assert result["unseen"] == 2  # Jump and jump; walking is only an answer
+    assert score(questions + "walking sky walk walked\n", unseen=True)["unseen"] == 3
     assert score(questions)["answered"] == 0
     assert score(questions, unseen=True, restrict=2)["answered"] == 0
 

@@ -53,6 +53,11 @@ class Analogies(Test):
             for question in questions:
                 yield from question
 
+    def _given_words(self) -> Iterator[str]:
+        for questions in self.sections.values():
+            for a, b, c, _ in questions:
+                yield from (a, b, c)
+
     def _lacking(self, ids: Lookup) -> Iterator[str]:
         yield from super()._lacking(ids)
         for questions in self.sections.values():

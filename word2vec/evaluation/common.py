@@ -58,9 +58,7 @@ class Test:
         about = {"file": self.file, "kind": self.kind, "columns": self.columns}
         result = about | self._score(ids, run) | self._unknown_words(ids)
         if ids.unseen:
-            others = {word for word in self._words() if word not in ids}
-            covered = others - set(self._lacking(ids))
-            result["unseen"] = sum(not ids.is_past_restrict(word) for word in covered)
+            result["unseen"] = sum(map(ids.is_composed, set(self._given_words())))
         return result
 
     def _unknown_words(self, ids: Lookup) -> dict[str, Any]:
@@ -75,6 +73,10 @@ class Test:
     def _lacking(self, ids: Lookup) -> Iterator[str]:
         """The words for want of which questions go unanswered."""
         return (word for word in dict.fromkeys(self._words()) if not ids.has_vector(word))
+
+    def _given_words(self) -> Iterator[str]:
+        """The words for which a composed vector will do."""
+        return self._words()
 
     def _words(self) -> Iterator[str]:
         raise NotImplementedError

@@ -49,6 +49,10 @@ class Lookup:
     def has_vector(self, word: str) -> bool:
         return word in self or (self.unseen and self.vectors.can_answer(self._as_trained(word)))
 
+    def is_composed(self, word: str) -> bool:
+        is_listed = word in self or self._as_trained(word) in self.vectors
+        return self.has_vector(word) and not is_listed
+
     def units(self, words: Sequence[str]) -> Floats:
         """A row of length 1 for each of some words that have a vector."""
         row_of = {word: row for row, word in enumerate(dict.fromkeys(words))}
