@@ -1,5 +1,6 @@
 """New texts to words, in the way that the run of some vectors read its corpus."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import islice
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nplayers import InputError
+from word2vec.text import tokenizers
 from word2vec.text.cells import cell_text
 from word2vec.text.encoder import LINE_END
 from word2vec.text.numbered import NumberedText
@@ -97,11 +99,11 @@ def _words_as_known(table: WordTable, piece: str) -> list[str]:
 
     The words of a run that used that tokenizer are all in its spelling, so nothing differs there.
     """
-    is_plain = piece.isascii() and piece.isalnum() and piece.islower()
-    if is_plain or piece in table:
+    if piece in table.ids:
         return [piece]
-    words = []
-    for run in plain_characters(piece).split():
-        spelling = table.known_spelling(run.strip(INNER_SIGNS))
-        words.append(spelling if spelling in table else plain_word(run))
-    return [word for word in words if word]
+    # Most pieces have no case to lose and no other form, and trying spellings is slow.
+    if piece == piece.lower() and unicodedata.is_normalized("NFKC", piece):
+        return tokenizers.words(piece)
+    runs = (run.strip(INNER_SIGNS) for run in plain_characters(piece).split())
+    spellings = [table.known_spelling(run) for run in runs if run]
+    return [spelling if spelling in table else plain_word(spelling) for spelling in spellings]

@@ -91,7 +91,8 @@ class WordTable:
             return None
         forms = [word] if self.lexicon.phrases is None else [word, _as_phrase(word.split())]
         for form in forms:
-            for spelling in (unicodedata.normalize(kind, form) for kind in ("NFC", "NFD")):
+            for kind in ("NFC", "NFD"):
+                spelling = unicodedata.normalize(kind, form)
                 if spelling in self.ids:
                     return self.ids[spelling]
         return None
