@@ -56,7 +56,8 @@ class RunLexicon(Lexicon):
             )
         checkpoint = Checkpoint(self._checkpoint_path)
         with checkpoint.reading():
-            stored = checkpoint.about | checkpoint.about.get("settings", {})
+            # What the corpus was read with comes before the settings, which may be defaults.
+            stored = checkpoint.about.get("settings", {}) | checkpoint.about
         return {name: stored.get(name, default) for name, default in _UNLESS_RECORDED.items()}
 
 
