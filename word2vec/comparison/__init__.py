@@ -9,6 +9,7 @@ from typing import Any
 from nplayers import InputError
 from nplayers.tools.files import PathLike
 from word2vec.comparison.entries import Entry, Source, read_entry
+from word2vec.comparison.losses import why_incomparable
 from word2vec.comparison.shared_words import narrowed, shared_words
 from word2vec.comparison.table import Comparison
 from word2vec.evaluation import SentenceCompletion, Test, load_test
@@ -128,8 +129,6 @@ def _why_losses_differ(entries: list[Entry]) -> str | None:
     trained = [entry.trained for entry in entries if entry.trained and entry.history]
     if len(trained) < 2:
         return None
-    from word2vec.plots.comparable import why_incomparable  # matplotlib is slow to import
-
     return why_incomparable(trained)
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from nplayers import InputError, Trainer
 from nplayers.tools import plotting
 from nplayers.tools.history import Columns, as_columns
-from word2vec.plots.comparable import Trained, why_incomparable
+from word2vec.comparison.losses import Trained, why_incomparable
 from word2vec.plots.loss_files import read_loss
 from word2vec.text.warning import warn
 from word2vec.training.run import Run
