@@ -16,7 +16,16 @@ Trained = PathLike | Run | Trainer
 Facts = dict[str, Any]
 
 # These change what the loss measures, and not only how low it gets.
-_LOSS_DEPENDS_ON = ("corpus", "holdout", "model", "loss", "candidates", "window", "sample")
+_LOSS_DEPENDS_ON = (
+    "corpus",
+    "holdout",
+    "model",
+    "loss",
+    "candidates",
+    "window",
+    "window_size",  # as the text8 scripts call it
+    "sample",
+)
 
 
 def why_incomparable(sources: Sequence[Trained]) -> str | None:
