@@ -1,6 +1,6 @@
 """CBOW, the continuous bag of words: the mean of the context's vectors predicts the centre."""
 
-from nplayers import ContextMean, Embedding, collect
+from nplayers import ContextMean, Embedding, Layer, collect
 from nplayers.contract import Floats, Ids
 from nplayers.losses import Loss
 from nplayers.losses.sampling import Candidates
@@ -10,9 +10,9 @@ from nplayers.speed.shortcuts import row_sums
 class CBOW:
     """W_in: (V, H)   contexts: (N, C)   target: (N,), the centres. Or tiles, with `weights`."""
 
-    def __init__(self, W_in: Floats, loss: Loss) -> None:
+    def __init__(self, W_in: Floats, loss: Loss, embedding: Layer | None = None) -> None:
         self.word_vecs = W_in
-        self.embedding = Embedding(W_in)
+        self.embedding = embedding or Embedding(W_in)
         self.mean = ContextMean()
         self.loss = loss
         self.params, self.grads = collect(self.embedding, self.mean, self.loss)

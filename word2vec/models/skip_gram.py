@@ -1,6 +1,6 @@
 """Skip-gram: the centre's vector predicts each word around it."""
 
-from nplayers import Embedding, collect
+from nplayers import Embedding, Layer, collect
 from nplayers.contract import Floats, Ids
 from nplayers.losses import Loss
 from nplayers.losses.sampling import Candidates
@@ -9,9 +9,9 @@ from nplayers.losses.sampling import Candidates
 class SkipGram:
     """W_in: (V, H)   contexts: (N, C)   target: (N,), the centres. Or tiles, with `weights`."""
 
-    def __init__(self, W_in: Floats, loss: Loss) -> None:
+    def __init__(self, W_in: Floats, loss: Loss, embedding: Layer | None = None) -> None:
         self.word_vecs = W_in
-        self.embedding = Embedding(W_in)
+        self.embedding = embedding or Embedding(W_in)
         self.loss = loss
         self.params, self.grads = collect(self.embedding, self.loss)
 
