@@ -46,6 +46,8 @@ class Corpus:
     notes: list[str] = field(default_factory=list)  # what was decided for the user, and advice
     items: bool = False  # whether the words are known to be exact items, and not language
     phrases: Phrases | None = None  # the pairs that were joined, known and new
+    tokenizer: str | Tokenizer = "words"  # with the pattern, how new text must be cut to match
+    token_pattern: str | None = None
 
     def fingerprint(self) -> str:
         """Tells this corpus from another."""
@@ -171,6 +173,8 @@ def corpus_from(
         distinct_read=len(text.words) - 1,  # The line end has a number too, but is no word.
         notes=notes + phrase_notes,
         items=items,
+        tokenizer=reader.options.tokenizer,
+        token_pattern=reader.options.token_pattern,
         phrases=phrases,
     )
 
