@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from nplayers import Callback, HuffmanTree, sigmoid, softmax
 from word2vec import Run, Settings, Vocabulary, WordVectors, train
+from word2vec.vectors.lexicon import Lexicon
 
 
 class Recorder(Callback):
@@ -228,7 +229,7 @@ def test_a_step_has_about_as_many_centres_as_asked_for(batch):
 )
 def test_the_defaults_follow_the_size_and_kind_of_the_data(words, V, items, expected):
     vocabulary = Vocabulary([str(i) for i in range(V)], np.full(V, words // V))
-    run = Run(Settings(dim=2), vocabulary, items=items)
+    run = Run(Settings(dim=2), vocabulary, lexicon=Lexicon(items=items))
     chosen = [getattr(run.settings, name) for name in ("epochs", "sample", "candidates", "batch")]
     assert (*chosen, run.recipe.output_weight) == expected
 

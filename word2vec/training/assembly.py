@@ -25,6 +25,7 @@ def make_trainer(run: Run, fall_ends: Sequence[int]) -> Trainer:
         optimizer = deepcopy(settings.optimizer)
     else:
         optimizer = Adagrad(settings.lr, run.recipe.accumulator, per_row=True)
+        optimizer.scale_rate(run.W_in, run.recipe.input_rate)
         optimizer.scale_rate(run.W_out, run.recipe.output_rate)
     model = run.model
     if run.sampler and not takes_tiles(model):

@@ -23,6 +23,8 @@ def combine(inputs: Floats, outputs: Floats, counts: Floats, recipe: Recipe) -> 
         else:
             matrix = outputs * np.float32(recipe.output_weight)
         matrix += inputs
+        if not recipe.centred:
+            return matrix / np.float32(recipe.start_scale)
         if recipe.mean_by_counts:
             matrix -= shares @ matrix
         else:

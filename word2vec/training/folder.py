@@ -12,7 +12,7 @@ from nplayers.tools.files import PathLike, move_into_place, remove_partials
 from nplayers.tools.history import as_columns
 from nplayers.tools.loss_file import LossFile
 from word2vec.text.corpus import READING_FORMAT
-from word2vec.text.run_files import RESULTS
+from word2vec.text.run_files import PHRASES, RESULTS, SUBWORDS
 from word2vec.text.vocabulary import save_words
 from word2vec.text.warning import warn
 from word2vec.training import ownership
@@ -41,6 +41,7 @@ class RunFolder:
     ) -> None:
         self.path = Path(path)
         self.resume = resume
+        self.overwrite = overwrite
         self.claims = [*RESULTS, *extra_files, *(ownership.TENSORBOARD if tensorboard else ())]
         self.lock = FolderLock(self.path)
         try:
@@ -55,6 +56,12 @@ class RunFolder:
     def close(self) -> None:
         """Let another run use the folder. `finish` does not, as a script may write more."""
         self.lock.release()
+
+    def claim(self, names: Sequence[str]) -> None:
+        """Add files that the run turns out to need, if none of the user's is in the way."""
+        if names:
+            self.claims += names
+            self._check_free(self.overwrite)
 
     @property
     def reading_format(self) -> int:
@@ -111,15 +118,12 @@ class RunFolder:
             self._restore(self.checkpoint, trainer, about)
         elif self.resume:
             warn(f"{self.path} holds no checkpoint, so this run starts from the beginning")
-        self.about = about | {
-            "finished": False,
-            "files": self.claims,
-            "reading": self.reading_format,
-        }
+        progress = {"finished": False, "files": self.claims}
+        self.about = {"reading": self.reading_format} | about | progress
         self.loss_file = LossFile(self.work / "loss.csv")
 
         if not self.finished:
-            for name in RESULTS:
+            for name in (*RESULTS, PHRASES, SUBWORDS):
                 remove_partials(self.work / name)
             # The checkpoint comes first, so whatever a kill leaves here can be resumed.
             trainer.callbacks.insert(0, SaveCheckpoints(self.work / CHECKPOINT, self.about))
@@ -179,6 +183,11 @@ class RunFolder:
 
         if self.behind:
             self.behind.append(CHECKPOINT)  # it must learn that they have caught up
+        # vectors.bin is the sign of a finished run, so what it needs comes before it.
+        if vectors.lexicon.phrases:
+            self.write(PHRASES, vectors.lexicon.phrases.save)
+        if vectors.lexicon.ngrams:
+            self.write(SUBWORDS, vectors.lexicon.ngrams.save)
         self.write("vectors.bin", vectors.save)
         self.write("vocabulary.txt", lambda path: save_words(path, vectors.words))
         self._write_unless_open("loss.csv", lambda _: self.loss_file.rewrite(trainer.history))
@@ -188,7 +197,7 @@ class RunFolder:
         if self.board:
             self.board.add_embeddings(vectors.words, vectors.matrix)
         if self.work != self.path:
-            self._replace_earlier_run()
+            self.replace_earlier_run()
         if "loss.png" not in self.behind:
             self.write("loss.png", plot)
 
@@ -208,7 +217,7 @@ class RunFolder:
                 "close it, and run this again with `resume=True`"
             )
 
-    def _replace_earlier_run(self) -> None:
+    def replace_earlier_run(self) -> None:
         """The checkpoint moves last: until then, resuming writes and moves the rest again."""
         earlier = _checkpoint_in(self.path)
         old_files = files_matching(self.path, claims_of(earlier) if earlier else [])
@@ -229,6 +238,12 @@ class RunFolder:
             with suppress(OSError):  # it holds something of the user's, or is not there
                 folder.rmdir()
         self.work = self.path
+
+
+def optional_files(phrases: bool, subwords: bool) -> list[str]:
+    """The files that a run has only with these features."""
+    names = [PHRASES] if phrases else []
+    return [*names, SUBWORDS] if subwords else names
 
 
 def _checkpoint_in(folder: Path) -> Checkpoint | None:

@@ -44,6 +44,8 @@ def check_memory(settings: Settings, V: int) -> None:
     rows = 150 if kind.tree else 20
     step = settings.batch * (8 * scores + rows * settings.dim)
     tables = 3 * V * settings.dim  # the input table, the output table and the exported vectors
+    if settings.subwords:
+        tables += 2 * V * settings.dim  # the n-grams' table, and the composed vectors
     needed = 4 * (tables + step)
     if needed > machine.memory():
         raise InputError(

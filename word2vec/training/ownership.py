@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from nplayers.checkpoint import Checkpoint
-from word2vec.text.run_files import RESULTS
+from word2vec.text.run_files import PHRASES, RESULTS, SUBWORDS
 
 PROJECTOR = tuple(
     f"tensorboard/{name}" for name in ("projector_config.pbtxt", "vectors.tsv", "labels.tsv")
@@ -18,7 +18,7 @@ TENSORBOARD = (*PROJECTOR, EVENTS, NEWS_OF_EMBEDDINGS)  # The news moves in afte
 EVENTS_OF_FORMAT_1 = "tensorboard/events.out.tfevents.*"
 
 # A checkpoint may come from anyone, so it can claim nothing but these.
-_CLAIMABLE = (*RESULTS, "embeddings.txt", *TENSORBOARD, EVENTS_OF_FORMAT_1)
+_CLAIMABLE = (*RESULTS, PHRASES, SUBWORDS, "embeddings.txt", *TENSORBOARD, EVENTS_OF_FORMAT_1)
 _PROJECTOR_OF_FORMAT_1 = b'embeddings { tensor_name: "embeddings" tensor_path: "vectors.tsv" '
 
 

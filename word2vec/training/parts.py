@@ -42,5 +42,5 @@ def loss_kind(loss: Any) -> LossKind:
     return LOSSES[loss] if isinstance(loss, str) else LossKind(loss, sampled=True)
 
 
-def model_maker(model: Any) -> Callable[[Floats, Any], Any]:
+def model_maker(model: Any) -> Callable[..., Any]:
     return MODELS[model] if isinstance(model, str) else model

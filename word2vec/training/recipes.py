@@ -27,6 +27,7 @@ class Recipe:
     centres_a_worker: int = 2048  # the fewest of a step that repay another thread
 
     # These have no setting, so a checkpoint keeps them.
+    input_rate: float = 1.0  # the share of the learning rate for the words' own input vectors
     output_rate: float = 1.0  # the output table's share of the learning rate
     accumulator: float = 1.0  # where Adagrad's starts
     hold: float = 0.5  # the share of the run before the learning rate falls
@@ -38,7 +39,9 @@ class Recipe:
     fitted_weight: float = 0.4  # and of them fitted to the input vectors (see export.py)
     rotated_weight: float = 0.2  # and of them rotated onto the input vectors
     mean_by_counts: bool = False  # whether frequent words count more in the mean taken off
+    centred: bool = True  # whether a mean is taken off at all
     pool: int = POOL  # words that are shuffled together
+    start_scale: float = 1.0  # the input table holds the vectors of `start` times this
 
 
 _SKIP_GRAM = Recipe(lr=0.25)
@@ -85,7 +88,17 @@ def recipe_for(settings: Settings) -> Recipe:
     if not isinstance(model, str):
         model = "cbow" if isinstance(model, type) and issubclass(model, CBOW) else "skip-gram"
     loss = settings.loss if isinstance(settings.loss, str) else "sampled-softmax"
-    return RECIPES[model, loss]
+    recipe = RECIPES[model, loss]
+    if settings.subwords:
+        # A word should lean on its n-grams, so its own row learns slowly. Output vectors have no
+        # n-grams, and mapped onto the input vectors they would only blur them.
+        recipe = replace(
+            recipe, lr=0.8 * recipe.lr, input_rate=0.5, fitted_weight=0, rotated_weight=0
+        )
+    if settings.start:
+        # The input vectors go out as they are, so that a word which did not move is unchanged.
+        recipe = replace(recipe, fitted_weight=0, rotated_weight=0, centred=False)
+    return recipe
 
 
 def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
@@ -96,7 +109,7 @@ def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
     batch = min(recipe.batch, max(32, about_one_percent))
     useful_workers = (settings.batch or batch) // recipe.centres_a_worker
     chosen = {
-        "epochs": max(recipe.epochs, round(2 * (1.4e6 / words) ** 0.5)),
+        "epochs": _epochs(recipe, words, started=bool(settings.start)),
         "sample": vocabulary.usual_sample(),
         "lr": settings.optimizer.lr if settings.optimizer else _rate(recipe, settings.dim),
         "candidates": _candidates(recipe, len(vocabulary)),
@@ -105,6 +118,13 @@ def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
     }
     left_out = {name: value for name, value in chosen.items() if getattr(settings, name) is AUTO}
     return replace(settings, **left_out)
+
+
+def _epochs(recipe: Recipe, words: int, started: bool) -> int:
+    """Many passes over a small text would write its quirks over what earlier vectors know."""
+    if started:
+        return recipe.epochs
+    return max(recipe.epochs, round(2 * (1.4e6 / words) ** 0.5))
 
 
 def _rate(recipe: Recipe, dim: int) -> float:
@@ -140,7 +160,7 @@ def fitted_recipe(settings: Settings, vocabulary: Vocabulary, items: bool) -> Re
         margin=_margin(settings.window, centres, words),
         tiles_a_group=tiles_a_group,
         groups_a_step=groups,
-        output_weight=_output_weight(recipe, words, items),
+        output_weight=0 if settings.start else _output_weight(recipe, words, items),
     )
 
 

@@ -1,5 +1,7 @@
 """A run: the model that some settings and a vocabulary make, and what it has learned."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,14 +14,17 @@ from nplayers.tools.files import PathLike
 from nplayers.tools.history import Row, as_columns
 from nplayers.tools.structure import structure
 from word2vec.models import CBOW, SkipGram
+from word2vec.subwords.table import Subwords
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.text.warning import warn
-from word2vec.training import limits, stored
+from word2vec.training import limits, saving, stored
 from word2vec.training.export import combine
 from word2vec.training.own_parts import make_part, takes_tiles
 from word2vec.training.parts import loss_kind, model_maker
 from word2vec.training.recipes import Recipe, fitted_recipe, fitted_settings, for_plain_batches
 from word2vec.training.settings import Settings
+from word2vec.vectors.gensim_names import no_attribute
+from word2vec.vectors.lexicon import Lexicon
 from word2vec.vectors.lookup import is_word
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.word_vectors import Ranking, WordVectors
@@ -28,6 +33,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TABLES = ("input", "output", "sum")
+ALMOST_NEVER = 1e-9  # the count of an old word that the new text lacks: 0 would have no logarithm
 
 
 class Run:
@@ -38,23 +44,33 @@ class Run:
         settings: Settings,
         vocabulary: Vocabulary,
         recipe: Recipe | None = None,
-        items: bool = False,
+        lexicon: Lexicon | None = None,
     ) -> None:
         """An untrained model. Settings that are left out, and the recipe, are chosen here."""
         limits.check_vocabulary(settings, vocabulary)
         self.settings = fitted_settings(settings, vocabulary)
         limits.check_memory(self.settings, len(vocabulary))
         self.vocabulary = vocabulary
+        self.lexicon = lexicon or Lexicon()
         self.keep = vocabulary.keep_chances(self.settings.sample)
         self._make_model()
         if not takes_tiles(self.model):
             self.settings = fitted_settings(for_plain_batches(settings, self.settings), vocabulary)
-        self.recipe = recipe or fitted_recipe(self.settings, vocabulary, items)
+        self.recipe = recipe or fitted_recipe(self.settings, vocabulary, self.lexicon.items)
         self.history: list[Row] = []
         self.corpus_fingerprint: str | None = None
         self.own_structures = self._own_structures()
         self.is_training = False
+        self.origin: saving.Trained | Checkpoint | None = None  # where `save` finds the rest
         self._vectors: WordVectors | None = None
+
+    if not TYPE_CHECKING:  # mypy would then accept any name
+
+        def __getattr__(self, name):
+            # A property's own AttributeError also leads here, and must not be disguised.
+            if hasattr(type(self), name):
+                return object.__getattribute__(self, name)
+            raise no_attribute(self, name)
 
     def _make_model(self) -> None:
         settings = self.settings
@@ -70,9 +86,15 @@ class Run:
 
         # Candidates and the tree follow the text as it is trained on, after subsampling.
         counts = self.vocabulary.counts * self.keep
+        if settings.start:
+            counts = np.maximum(counts, ALMOST_NEVER)
         self.sampler = UnigramSampler(counts, settings.candidates) if kind.sampled else None
         self.loss = make_part("loss", kind.make, self.W_out, self.sampler or counts)
-        self.model = make_part("model", model_maker(settings.model), self.W_in, self.loss)
+        make_model = model_maker(settings.model)
+        self.subwords = Subwords(self.vocabulary.words, self.W_in) if settings.subwords else None
+        if self.subwords:
+            make_model = partial(make_model, embedding=self.subwords.layer)
+        self.model = make_part("model", make_model, self.W_in, self.loss)
         if takes_tiles(self.model) and not takes_tiles(self.loss):
             raise InputError(
                 "this model needs a loss with forward(h, targets, candidates, weights)"
@@ -99,11 +121,20 @@ class Run:
         settings = stored.stored_settings(checkpoint, own_parts, needed=("model", "loss"))
         _check_finished(folder, checkpoint, settings.epochs)
         vocabulary = stored.stored_vocabulary(checkpoint)
-        run = cls(settings, vocabulary, stored.stored_recipe(checkpoint, settings))
+        recipe = stored.stored_recipe(checkpoint, settings)
+        run = cls(settings, vocabulary, recipe, stored.stored_lexicon(checkpoint))
         checkpoint.restore_weights(run.model)
         run.history = checkpoint.history
         run.corpus_fingerprint = checkpoint.about.get("corpus")
+        checkpoint.path = path.absolute()
+        run.origin = checkpoint
         return run
+
+    def save(self, folder: PathLike, overwrite: bool = False) -> None:
+        """Write the folder that `train` would have written, had it been given `out`."""
+        if self.origin is None:
+            raise InputError("this run is not trained yet: to save one as it goes, give `out`")
+        saving.save(self.origin, self.vectors, folder, overwrite)
 
     def plot(self, x: str = "steps", smooth: float = 0.05) -> "Figure":
         """The loss curve against "steps", "epochs" or "seconds". `.savefig` writes it."""
@@ -123,19 +154,30 @@ class Run:
     def export(self) -> WordVectors:
         """The vectors as they stand now, made from both tables."""
         counts = self.vocabulary.counts * self.keep
-        matrix = combine(self.W_in, self._output_vectors(), counts, self.recipe)
-        return WordVectors(self.vocabulary.words, matrix, copy=False)
+        matrix = combine(self._input_vectors(), self._output_vectors(), counts, self.recipe)
+        lexicon = self.lexicon
+        if self.subwords:
+            rows = self.subwords.ngram_vectors(self.recipe.centred) / self.recipe.start_scale
+            lexicon = replace(lexicon, ngrams=WordVectors(self.subwords.ngrams, rows, copy=False))
+        return WordVectors(self.vocabulary.words, matrix, copy=False, lexicon=lexicon)
 
     def table(self, name: str) -> WordVectors:
         """The model's own "input" vectors, its "output" vectors, or their "sum"."""
-        words = self.vocabulary.words
         if name == "input":
-            return WordVectors(words, self.W_in)
-        if name == "output":
-            return WordVectors(words, self._output_vectors())
-        if name == "sum":
-            return WordVectors(words, self.W_in + self._output_vectors(), copy=False)
-        raise InputError(f"a table is one of {', '.join(TABLES)}, not {name!r}")
+            matrix = self._input_vectors()
+        elif name == "output":
+            matrix = self._output_vectors()
+        elif name == "sum":
+            matrix = self._input_vectors() + self._output_vectors()
+        else:
+            raise InputError(f"a table is one of {', '.join(TABLES)}, not {name!r}")
+        return WordVectors(self.vocabulary.words, matrix, lexicon=self.lexicon)
+
+    def _input_vectors(self, word_ids: list[int] | None = None) -> Floats:
+        """What the model looks up for these words, or for all."""
+        if self.subwords:
+            return self.subwords.word_vectors(word_ids)
+        return self.W_in if word_ids is None else self.W_in[word_ids]
 
     def _output_vectors(self) -> Floats:
         """A row for each word. A tree's own rows belong to its nodes."""
@@ -146,21 +188,24 @@ class Run:
 
     def log_probabilities(self, word_ids: list[int]) -> Floats:
         """For each of n given words, log P(word | it) of every word. (n, V)"""
-        return self._log_probabilities(self.W_in[word_ids])
+        return self._log_probabilities(self._input_vectors(word_ids))
 
     def predict(self, words: Any, topn: int = 10) -> Ranking:
         """The likeliest words, with their probabilities in the subsampled text.
 
-        Skip-gram predicts the context of one centre word; CBOW the centre of a context.
+        CBOW predicts the centre of a context, and skip-gram the context of a centre. Given a
+        basket of several, skip-gram predicts from their mean vector, and leaves them out.
         """
         words = [words] if is_word(words) else list(words)
-        if not words or topn < 1 or (len(words) > 1 and isinstance(self.model, SkipGram)):
-            raise InputError("give CBOW some words or skip-gram one, and ask for at least 1 answer")
+        if not words or topn < 1:
+            raise InputError("give at least one word, and ask for at least 1 answer")
         vectors = self.vectors
         given = [vectors.id_of(word) for word in words]
-        h = self.W_in[given].mean(axis=0, keepdims=True)
+        is_basket = len(given) > 1 and isinstance(self.model, SkipGram)
+        left_out = given if is_basket else []
+        h = self._input_vectors(given).mean(axis=0, keepdims=True)
         chances = np.exp(self._log_probabilities(h))
-        [(ids, values)] = rank(lambda _: chances, [[]], len(self.vocabulary), topn)
+        [(ids, values)] = rank(lambda _: chances, [left_out], len(self.vocabulary), topn)
         return [(self.vocabulary.words[i], float(p)) for i, p in zip(ids, values, strict=True)]
 
     def _log_probabilities(self, h: Floats) -> Floats:

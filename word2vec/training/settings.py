@@ -1,5 +1,6 @@
 """The settings of a run, and the values that each may take."""
 
+import inspect
 import math
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
@@ -7,12 +8,15 @@ from typing import Any, NamedTuple
 
 from nplayers import InputError
 from word2vec.text.options import ReadingOptions
+from word2vec.text.phrase_learning import PhraseOptions
 from word2vec.text.reading import checked_encoding
 from word2vec.text.tokenizers import TOKENIZERS
-from word2vec.training.parts import LOSSES, MODELS
+from word2vec.training.parts import LOSSES, MODELS, model_maker
+from word2vec.vectors.gensim_names import check_arguments
 
 AUTO: Any = None  # the recipe chooses, once the corpus is known
-READING = ("min_count", "max_vocab", *(each.name for each in fields(ReadingOptions)))
+PHRASING = ("phrases", "phrase_rounds", "phrase_threshold")
+READING = ("min_count", "max_vocab", *PHRASING, *(each.name for each in fields(ReadingOptions)))
 PARTS = ("model", "loss", "optimizer", "tokenizer")  # each may be the user's own
 HOW_TO_GIVE = {
     "model": "your own `model` is a class or function that is called as model(W_in, loss)",
@@ -68,6 +72,19 @@ class Settings:
     group_by: str | None = _setting(None, str, "rows that agree in this column are one sequence")
     order_by: str | None = _setting(None, str, "the column that sorts each such sequence")
     optimizer: Any = _setting(None, None, "an optimizer, such as Adam(0.02), in place of Adagrad")
+    phrases: bool = _setting(False, bool, "pairs that keep together become one word: new_york")
+    phrase_rounds: int | None = _setting(
+        None, int, "2 gives longer phrases, such as new_york_city (default: 1)", Range(1, 10)
+    )
+    phrase_threshold: float | None = _setting(
+        None, float, "the score that a pair must pass (default: by the text's size)", Range(1e-12)
+    )
+    subwords: bool = _setting(False, bool, "learn n-grams too, and so answer for unseen words")
+    start: str | None = _setting(None, str, "a run or a vector file to begin from, with its words")
+
+    def __new__(cls, *_: Any, **names: Any) -> "Settings":
+        check_arguments(names)  # before __init__ can refuse one of gensim's with no advice
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -84,6 +101,8 @@ class Settings:
             object.__setattr__(self, "holdout", None)  # so that there is one way to store "off"
         checked_encoding(self.encoding)
         self.reading_options()  # This refuses those that do not go together.
+        PhraseOptions(self.phrases, self.phrase_rounds, self.phrase_threshold)  # And so does this.
+        _check_subwords(self.subwords, self.model)
         if self.optimizer is not None:
             _check_optimizer(self.optimizer)
 
@@ -112,6 +131,16 @@ def _check_number(name: str, value: Any, kind: type, limits: Range) -> None:
     noun = "whole number" if kind is int else "number"
     upper = "up" if limits.high == math.inf else f"to {limits.high:,}"
     raise InputError(f"`{name}` must be a {noun} from {limits.low} {upper}, not {value!r}")
+
+
+def _check_subwords(subwords: Any, model: Any) -> None:
+    if not isinstance(subwords, bool):
+        raise InputError(f"`subwords` is True or False, not {subwords!r:.40}")
+    if subwords and "embedding" not in inspect.signature(model_maker(model)).parameters:
+        raise InputError(
+            "with `subwords`, your own `model` is called as model(W_in, loss, embedding=layer), "
+            "and must look its words up through that layer"
+        )
 
 
 def _check_optimizer(optimizer: Any) -> None:

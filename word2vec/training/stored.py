@@ -7,12 +7,15 @@ import numpy as np
 
 from nplayers import InputError
 from nplayers.checkpoint import Checkpoint
+from word2vec.text.phrases import Phrases
 from word2vec.text.vocabulary import Vocabulary
 from word2vec.training.recipes import Recipe, recipe_for
-from word2vec.training.settings import PARTS, Settings
+from word2vec.training.settings import PARTS, PHRASING, Settings
+from word2vec.vectors.lexicon import Lexicon
 
 OWN = "own "  # goes before the name of a part that only its user can give again
 KEPT_OF_RECIPE = (
+    "input_rate",
     "output_rate",
     "accumulator",
     "hold",
@@ -24,17 +27,27 @@ KEPT_OF_RECIPE = (
     "fitted_weight",
     "rotated_weight",
     "mean_by_counts",
+    "centred",
     "pool",
+    "start_scale",
 )
+# A run that is older than one of these settings did without it, and cannot take it up midway.
+LATER_SETTINGS = ("optimizer", "holdout", *PHRASING, "subwords", "start")
 
 
-def describe(settings: Settings, recipe: Recipe, vocabulary: Vocabulary) -> dict[str, Any]:
+def describe(
+    settings: Settings, recipe: Recipe, vocabulary: Vocabulary, lexicon: Lexicon
+) -> dict[str, Any]:
     values = {each.name: getattr(settings, each.name) for each in fields(settings)}
     return {
         "settings": as_stored(values),
         "recipe": {name: getattr(recipe, name) for name in KEPT_OF_RECIPE},
         "words": vocabulary.words,
         "counts": vocabulary.counts.tolist(),
+        **as_stored({"tokenizer": lexicon.tokenizer}),
+        "token_pattern": lexicon.token_pattern,
+        "items": lexicon.items,
+        "phrases": lexicon.phrases.as_json() if lexicon.phrases else None,
     }
 
 
@@ -70,6 +83,18 @@ def stored_settings(
 def stored_vocabulary(checkpoint: Checkpoint) -> Vocabulary:
     with checkpoint.reading():
         return Vocabulary(checkpoint.about["words"], np.array(checkpoint.about["counts"]))
+
+
+def stored_lexicon(checkpoint: Checkpoint) -> Lexicon:
+    with checkpoint.reading():
+        stored = checkpoint.about["settings"] | checkpoint.about
+        phrases = checkpoint.about.get("phrases")
+        return Lexicon(
+            stored["tokenizer"],
+            stored.get("token_pattern"),
+            None if phrases is None else Phrases.from_json(phrases),
+            items=stored.get("items", False),
+        )
 
 
 def stored_recipe(checkpoint: Checkpoint, settings: Settings) -> Recipe:

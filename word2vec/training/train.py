@@ -9,13 +9,15 @@ from nplayers import Callback, InputError, Trainer
 from nplayers.tools.files import PathLike
 from word2vec.text import corpus_format_1
 from word2vec.text.corpus import READING_FORMAT, Corpus, Source, Texts, read_corpus
-from word2vec.training import holdout, limits, stored
+from word2vec.training import holdout, limits, saving, starting, stored
 from word2vec.training.assembly import example_inputs, make_batches, make_trainer
-from word2vec.training.folder import RunFolder
+from word2vec.training.folder import RunFolder, optional_files
 from word2vec.training.recipes import Recipe
 from word2vec.training.run import Run
 from word2vec.training.scoring import EpochCheck, TestFiles, find_tests, load_tests
 from word2vec.training.settings import READING, Settings
+from word2vec.vectors.lexicon import Lexicon
+from word2vec.vectors.word_vectors import WordVectors
 
 ROWS_AN_EPOCH = 100  # of the loss history, roughly
 Watch = Callback | Callable[[Run, Corpus], Callback]
@@ -26,6 +28,7 @@ def train(
     out: PathLike | None = None,
     *,
     texts: Texts = None,
+    start: PathLike | Run | WordVectors | None = None,
     resume: bool = False,
     overwrite: bool = False,
     evaluate: PathLike | Sequence[PathLike] = (),
@@ -38,6 +41,7 @@ def train(
 
     out:       a folder for the vectors, the checkpoint and the loss; without it nothing is written
     texts:     strings in place of `source`, such as a pandas column; each is one sequence
+    start:     a run or vectors to begin from; their words are kept, and the text's are added
     evaluate:  tests to score after each epoch
     watch:     a Callback, such as Progress(), or a function that makes one from (run, corpus)
     options:   the fields of `Settings`, such as model="cbow", dim=50, or parts of your own:
@@ -52,13 +56,18 @@ def train(
     """
     # Whatever can be refused is refused before the corpus is read, which may take long.
     _check_options(source, options)
+    if start is not None:
+        options["start"] = starting.name_of(start)
+        starting.check_apart(start, out)
     if out is None and (resume or tensorboard):
         raise InputError("`resume` and `tensorboard` need the run's folder: add `out`")
     with ExitStack() as stack:
         folder = None
         if out is not None:
             folder = stack.enter_context(closing(RunFolder(out, resume, overwrite, tensorboard)))
-        plan = _plan(folder, options, find_tests(evaluate, test_encoding))
+        plan = _plan(folder, options, start, find_tests(evaluate, test_encoding))
+        if folder and not folder.checkpoint:
+            folder.claim(optional_files(_has_phrases(source, plan), plan.settings.subwords))
         run, trainer = _carry_out(plan, source, texts, folder, watch)
         if folder:
             folder.finish(trainer, run.vectors)
@@ -74,17 +83,23 @@ def _carry_out(
 ) -> tuple[Run, Trainer]:
     tests = load_tests(plan.test_files)
     reading_format = folder.reading_format if folder else READING_FORMAT
-    corpus = _read(source, texts, plan.settings, reading_format)
+    corpus = _read(source, texts, plan, reading_format)
     fingerprint = corpus.fingerprint()
     held_out = None
     if plan.settings.holdout:
         corpus, held_out = holdout.split(corpus, plan.settings.holdout)
+    if plan.start:
+        corpus = plan.start.widen(corpus)
+        held_out = plan.start.widen(held_out) if held_out else None
     limits.check_work(plan.settings, corpus.vocabulary)
-    run = Run(plan.settings, corpus.vocabulary, plan.recipe, corpus.items)
+    lexicon = Lexicon(corpus.tokenizer, corpus.token_pattern, corpus.phrases, items=corpus.items)
+    run = Run(plan.settings, corpus.vocabulary, plan.recipe, lexicon)
     run.corpus_fingerprint = fingerprint
     held_batches = holdout.fixed_batches(run, held_out) if held_out else None
     fall_ends = sorted({*plan.fall_ends, run.settings.epochs})
     trainer = make_trainer(run, fall_ends)
+    if plan.start:
+        plan.start.set_up(run, corpus, trainer.optimizer)
 
     run.is_training = True
     trainer.callbacks.append(EpochCheck(run, tests))
@@ -92,9 +107,12 @@ def _carry_out(
         trainer.callbacks.append(watch(run, corpus))
     elif watch:
         trainer.callbacks.append(watch)
+    about = stored.describe(run.settings, run.recipe, run.vocabulary, run.lexicon)
+    about |= {"corpus": fingerprint, "reading": reading_format}
+    about |= {"ends": fall_ends, "tests": plan.test_files}
+    if plan.start:
+        about["start"] = plan.start.describe()
     if folder:
-        about = stored.describe(run.settings, run.recipe, run.vocabulary)
-        about |= {"corpus": fingerprint, "ends": fall_ends, "tests": plan.test_files}
         folder.begin(trainer, about, example_inputs(run, corpus))
     run.history = trainer.history
 
@@ -107,6 +125,7 @@ def _carry_out(
     )
     run.is_training = False
     trainer.callbacks.clear()  # they may hold the corpus, whose memory the results can now use
+    run.origin = saving.Trained(trainer, about)
     return run, trainer
 
 
@@ -126,17 +145,26 @@ class _Plan(NamedTuple):
     recipe: Recipe | None
     fall_ends: list[int]  # the epochs at which the learning rate reaches 0
     test_files: TestFiles
+    start: starting.Start | None
 
 
-def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFiles) -> _Plan:
+def _plan(
+    folder: RunFolder | None,
+    options: dict[str, Any],
+    source_of_start: starting.Source | None,
+    test_files: TestFiles,
+) -> _Plan:
     """A new run has only its options. One that is resumed takes the rest from its checkpoint."""
     if not (folder and folder.checkpoint):
-        return _Plan(Settings(**options), None, [], test_files)
+        start = None
+        if source_of_start is not None:
+            start, options = starting.load(source_of_start, options)
+        return _Plan(Settings(**options), None, [], test_files, start)
     checkpoint = folder.checkpoint
     checked = Settings(**options)
     given = {name: getattr(checked, name) for name in options if options[name] is not None}
-    checkpoint.about.get("settings", {}).setdefault("optimizer", None)  # format 1 had only ours
-    checkpoint.about.get("settings", {}).setdefault("holdout", None)  # it cannot begin midway
+    for name in stored.LATER_SETTINGS:
+        checkpoint.about.get("settings", {}).setdefault(name, getattr(Settings, name))
     folder.check_settings(stored.as_stored(given))
     settings = stored.stored_settings(checkpoint, given)
     if settings.optimizer:
@@ -145,10 +173,18 @@ def _plan(folder: RunFolder | None, options: dict[str, Any], test_files: TestFil
         fall_ends = checkpoint.about["ends"]
         earlier_tests = [file for file in checkpoint.about["tests"] if os.path.exists(file[0])]
     test_files = test_files or earlier_tests
-    return _Plan(settings, stored.stored_recipe(checkpoint, settings), fall_ends, test_files)
+    recipe = stored.stored_recipe(checkpoint, settings)
+    return _Plan(settings, recipe, fall_ends, test_files, starting.stored_start(checkpoint))
 
 
-def _read(source: Source | Corpus, texts: Texts, settings: Settings, reading_format: int) -> Corpus:
+def _has_phrases(source: Source | Corpus, plan: _Plan) -> bool:
+    if isinstance(source, Corpus):
+        return source.phrases is not None
+    return bool(plan.settings.phrases or (plan.start and plan.start.phrases))
+
+
+def _read(source: Source | Corpus, texts: Texts, plan: _Plan, reading_format: int) -> Corpus:
+    settings = plan.settings
     if isinstance(source, Corpus):
         if texts is not None:
             raise InputError("give either a Corpus or `texts`, not both")
@@ -156,7 +192,8 @@ def _read(source: Source | Corpus, texts: Texts, settings: Settings, reading_for
     if reading_format == 1 and texts is None:
         options = settings.reading_options()
         return corpus_format_1.read_corpus(source, options, settings.min_count, settings.max_vocab)
-    return read_corpus(source, texts=texts, **settings.for_reading())
+    known = plan.start.for_reading() if plan.start else {}
+    return read_corpus(source, texts=texts, **settings.for_reading(), **known)
 
 
 def _steps_a_row(run: Run) -> int:
