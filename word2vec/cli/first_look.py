@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from word2vec import Run
+from word2vec import Run, Vocabulary
 from word2vec.cli.console import note, show
 
 EXAMPLES = 5
@@ -17,18 +17,21 @@ FAMILIAR = ("king", "france", "water", "red", "row", "width", "three", "error", 
 
 def show_neighbours(run: Run) -> None:
     """A few frequent words, each with its nearest among the words that are not rare."""
-    # The vocabulary is in order of falling count, so each of these groups is a start of it.
-    counts = run.vocabulary.counts
-    frequent = run.vocabulary.words[: (counts >= EXAMPLE_MIN_COUNT).sum()]
-    not_rare = int((counts >= NEIGHBOUR_MIN_COUNT).sum())
-    if not frequent or not_rare <= NEIGHBOURS:
+    frequent = _at_least(run.vocabulary, EXAMPLE_MIN_COUNT)
+    not_rare = _at_least(run.vocabulary, NEIGHBOUR_MIN_COUNT)
+    if not frequent or len(not_rare) <= NEIGHBOURS:
         note("note: no neighbours are shown, as too few words occur often enough to be learnt well")
         return
     examples = _choose_examples(frequent)
-    rankings = run.vectors.neighbours(examples, NEIGHBOURS, restrict=not_rare)
+    rankings = run.vectors.neighbours(examples, NEIGHBOURS, among=not_rare)
     for word, ranking in zip(examples, rankings, strict=True):
         neighbours = ", ".join(neighbour for neighbour, _ in ranking)
         show(f"{word} -> {neighbours}")
+
+
+def _at_least(vocabulary: Vocabulary, least: int) -> list[str]:
+    counted = zip(vocabulary.words, vocabulary.counts.tolist(), strict=True)
+    return [word for word, count in counted if count >= least]
 
 
 def _choose_examples(frequent: list[str]) -> list[str]:

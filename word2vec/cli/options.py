@@ -14,6 +14,8 @@ from word2vec import Settings
 from word2vec.cli.console import Args, Parser
 from word2vec.training.folder import RunFolder
 
+METAVARS = {"holdout": "SHARE", "start": "VECTORS"}
+
 
 def add_folder_options(parser: Parser) -> None:
     parser.add_argument(
@@ -99,7 +101,7 @@ def _add_setting(parser: Parser, field: Field[Any]) -> None:
     default = parser.get_default(field.name) or field.default
     if default:
         description += f" (default: {default})"
-    metavar = "SHARE" if field.name == "holdout" else {int: "N", float: "X"}.get(kind)
+    metavar = METAVARS.get(field.name) or {int: "N", float: "X"}.get(kind)
     choices = field.metadata["choices"]
     parser.add_argument(flag, type=kind, choices=choices, metavar=metavar, help=description)
 

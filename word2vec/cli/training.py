@@ -4,6 +4,8 @@ from dataclasses import asdict, fields
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from nplayers import Progress, Trainer
 from word2vec import Corpus, Run, Settings, read_corpus, train
 from word2vec.cli.console import (
@@ -19,6 +21,7 @@ from word2vec.cli.first_look import show_neighbours, suggest_english
 from word2vec.cli.options import add_folder_options, add_settings, choose_folder, given_settings
 from word2vec.text.datasets import locate
 from word2vec.text.run_files import RESULTS
+from word2vec.training.folder import optional_files
 from word2vec.training.settings import READING
 
 CORPUS_HELP = "files, folders, - for standard input, or a data set's name (text8, ted)"
@@ -63,7 +66,8 @@ def train_vectors(args: Args) -> None:
         **options,
     )
     show_neighbours(run)
-    for file in RESULTS:
+    has_phrases = run.lexicon.phrases is not None
+    for file in (*RESULTS, *optional_files(has_phrases, run.settings.subwords)):
         show(out / file)
     if args.tensorboard:
         show(out / "tensorboard")
@@ -102,7 +106,7 @@ def summary(corpus: Corpus) -> str:
     covered = vocabulary.counts.sum() / corpus.words_read
     return (
         f"corpus: {corpus.words_read:,} words, {corpus.distinct_read:,} distinct; "
-        f"the vocabulary keeps {len(vocabulary):,} ({covered:.0%} of the text)"
+        f"the vocabulary keeps {np.count_nonzero(vocabulary.counts):,} ({covered:.0%} of the text)"
     )
 
 
@@ -134,7 +138,7 @@ class CommandProgress(Progress):
         shown = [
             f"{name} {value}".replace("_", "-")
             for name, value in asdict(self.settings).items()
-            if value is not None and name not in left_out
+            if value is not None and value is not False and name not in left_out
         ]
         return ", ".join(shown)
 
