@@ -7,11 +7,12 @@ Read it in this order:
     batches      a real corpus to examples
 
 The rest can be skipped: text/ turns files into ids, training/ joins everything up in `train`,
-vectors/ answers queries, evaluation/, plots/ and cli/ score, draw and parse commands, and
-trace/ and course/ serve the lessons.
+subwords/ is one more input layer, vectors/ answers queries, evaluation/ and comparison/ score,
+plots/ draws, cli/ parses commands, and trace/ and course/ serve the lessons.
 """
 
 from word2vec.batches import plain_batches
+from word2vec.comparison import compare
 from word2vec.evaluation import evaluate
 from word2vec.models import CBOW, HiddenLayerCBOW, SimpleCBOW, SimpleSkipGram, SkipGram
 from word2vec.text.corpus import Corpus, read_corpus
@@ -37,6 +38,7 @@ __all__ = [
     "UnknownWordError",
     "Vocabulary",
     "WordVectors",
+    "compare",
     "convert_one_hot",
     "create_contexts_target",
     "download",
