@@ -97,7 +97,7 @@ class Checkpoint:
         """Damage shows as nearly any exception, from zipfile, NumPy or JSON. Make it one."""
         try:
             yield
-        except (InputError, MemoryError, FileNotFoundError, PermissionError):
+        except InputError, MemoryError, FileNotFoundError, PermissionError:
             raise
         except Exception as error:
             raise InputError(f"{self.path} is damaged, or is not a checkpoint") from error

@@ -138,7 +138,7 @@ class Trainer:
     def loss_list(self) -> list[float]:
         return [row["loss"] for row in self.history]
 
-    def plot(self, ylim: tuple[float, float] | None = None) -> "Figure":
+    def plot(self, ylim: tuple[float, float] | None = None) -> Figure:
         """The loss curve, shown in a window if there is a screen. `.savefig` writes it."""
         from nplayers.tools.plotting import show_loss  # matplotlib is slow to import
 

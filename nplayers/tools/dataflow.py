@@ -17,7 +17,7 @@ class Node:
     name: str
     value: Any  # the input itself, or the layer's output
     call: Call | None = None  # an input has none
-    sources: list["Node"] = field(default_factory=list)
+    sources: list[Node] = field(default_factory=list)
 
 
 def dataflow(model: Call) -> list[Node]:

@@ -59,7 +59,7 @@ def text_style(labels: Iterable[str], font: str | None = None) -> dict[str, Any]
     try:
         families = _font_families(font)
         drawable = {character for family in families for character in _characters_of(family)}
-    except (ValueError, RuntimeError):
+    except ValueError, RuntimeError:
         raise InputError(f"cannot use the font {font!r}: give the path of a font file") from None
     undrawable = [label for label in labels if not drawable.issuperset(printable(label))]
     if undrawable:

@@ -12,7 +12,7 @@ class LossSum(NamedTuple):
     loss: float = 0.0
     weight: float = 0.0
 
-    def plus(self, mean_loss: float, weight: float) -> "LossSum":
+    def plus(self, mean_loss: float, weight: float) -> LossSum:
         return LossSum(self.loss + mean_loss * weight, self.weight + weight)
 
     @property

@@ -19,7 +19,7 @@ class Call:
     output: Any = None
     dout: Any = None  # what backward was given
     dinput: Any = None  # what backward returned
-    inner: list["Call"] = field(default_factory=list)
+    inner: list[Call] = field(default_factory=list)
 
     @property
     def kind(self) -> str:

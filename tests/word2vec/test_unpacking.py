@@ -56,7 +56,7 @@ def link(name, target):
         Path(name).symlink_to(
             target, target_is_directory=Path(name).parent.joinpath(target).is_dir()
         )
-    except (OSError, NotImplementedError):
+    except OSError, NotImplementedError:
         pytest.skip("this user may not make links")
     if not Path(name).is_symlink():
         pytest.skip("this system makes no links")

@@ -68,7 +68,7 @@ def _add_model_options(parser: Parser) -> None:
     parser.add_argument("--tiles", action="store_true", help="feed it tiles, not a plain batch")
 
 
-def _add_picture(pictures: Commands, name: str, draw: Callable[[Args], "Figure"]) -> Parser:
+def _add_picture(pictures: Commands, name: str, draw: Callable[[Args], Figure]) -> Parser:
     """A subcommand that saves what `draw` returns, and that its docstring describes."""
 
     def action(args: Args) -> None:
@@ -84,14 +84,14 @@ def _add_picture(pictures: Commands, name: str, draw: Callable[[Args], "Figure"]
     return parser
 
 
-def draw_loss(args: Args) -> "Figure":
+def draw_loss(args: Args) -> Figure:
     """The loss curves of one or more runs, finished or not."""
     from word2vec.plots import plot_loss
 
     return plot_loss(args.runs, args.x, args.smooth, args.font, args.encoding)
 
 
-def draw_words(args: Args) -> "Figure":
+def draw_words(args: Args) -> Figure:
     """A map of words by PCA or t-SNE."""
     from word2vec.plots import plot_words
 
@@ -119,7 +119,7 @@ def _parse_groups(texts: list[str]) -> dict[str, list[str]]:
     return groups
 
 
-def draw_model(args: Args) -> "Figure":
+def draw_model(args: Args) -> Figure:
     """A model's layers and shapes, forward and backward, traced from the real model."""
     from word2vec.plots import plot_model
 

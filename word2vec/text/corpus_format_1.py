@@ -69,7 +69,7 @@ class _PlainReader(Reader):
                 chunks = read_chunks(name, file, self.options.encoding)
             try:
                 self.encoder.add_text(chain(chunks, [END_OF_FILE]))
-            except (NotTextError, MarkupError):
+            except NotTextError, MarkupError:
                 # A file that was left out still ended two lines.
                 self.encoder.add_text([END_OF_FILE])
 

@@ -26,7 +26,7 @@ def _has_a_value_a_line(text: OpenedText) -> bool:
     lines = [line for line in text.first_lines(100) if line.strip()]
     try:
         return len([_DECODER.decode(line) for line in lines[:2]]) == 2
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 
@@ -38,7 +38,7 @@ def _values_by_line(text: OpenedText) -> Iterator[list[Any]]:
         try:
             # One call for the whole block is several times as fast as one for each line.
             values = _DECODER.decode("[" + block[:-1].replace("\n", ",") + "]")
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             values = []
         if len(values) != line_count:
             numbered = enumerate(block.split("\n"), lines_before + 1)
@@ -104,7 +104,7 @@ class _Stream:
             return []
         try:
             objects: list[Any] = _DECODER.decode(f"[{self.text[self.position : end]}]")
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return []  # That brace was inside a string or another object.
         self.position = end
         return objects

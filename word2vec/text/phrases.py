@@ -50,13 +50,13 @@ class Phrases:
         return [[[*pair, score] for pair, score in pairs.items()] for pairs in self.rounds]
 
     @classmethod
-    def from_json(cls, value: Any) -> "Phrases":
+    def from_json(cls, value: Any) -> Phrases:
         try:
             rounds = [
                 {_checked_pair(first, second): float(score) for first, second, score in rows}
                 for rows in value
             ]
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError("the stored phrases are damaged") from None
         return cls(rounds)
 
@@ -72,7 +72,7 @@ class Phrases:
             file.write(text.getvalue().encode())
 
     @classmethod
-    def load(cls, path: PathLike) -> "Phrases":
+    def load(cls, path: PathLike) -> Phrases:
         """Read a `phrases.tsv`. Its pairs may have been sorted into any order."""
         header, *lines = read_text(path).split("\n")
         if header.replace('"', "").split("\t") != _HEADER:
@@ -85,7 +85,7 @@ class Phrases:
                 continue
             try:
                 round_number, pair, score = _parse_line(line)
-            except (ValueError, csv.Error):
+            except ValueError, csv.Error:
                 raise InputError(
                     f"{path}, line {line_number}: expected a round, two words and a score, "
                     "separated by tabs"

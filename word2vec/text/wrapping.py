@@ -54,7 +54,7 @@ def _goes_on(line: str, following: str) -> bool:
     return not _ENDS_A_SENTENCE.search(line[-6:]) and not following.lstrip()[0].isupper()
 
 
-def drop_line_ends(numbers: "array[int]", start: int = 0) -> None:
+def drop_line_ends(numbers: array[int], start: int = 0) -> None:
     """Join the lines from `start` on, in place. Only the end of a blank line stays."""
     written = start
     last = LINE_END

@@ -27,5 +27,5 @@ def _limit(name: str) -> list[int]:
     """The numbers of a container's limit; none if there is no container, or it says "max"."""
     try:
         return [int(word) for word in (CGROUP / name).read_text().split()]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []

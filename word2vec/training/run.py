@@ -136,7 +136,7 @@ class Run:
             raise InputError("this run is not trained yet: to save one as it goes, give `out`")
         saving.save(self.origin, self.vectors, folder, overwrite)
 
-    def plot(self, x: str = "steps", smooth: float = 0.05) -> "Figure":
+    def plot(self, x: str = "steps", smooth: float = 0.05) -> Figure:
         """The loss curve against "steps", "epochs" or "seconds". `.savefig` writes it."""
         from nplayers.tools.plotting import plot_loss  # matplotlib is slow to import
 

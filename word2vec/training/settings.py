@@ -82,7 +82,7 @@ class Settings:
     subwords: bool = _setting(False, bool, "learn n-grams too, and so answer for unseen words")
     start: str | None = _setting(None, str, "a run or a vector file to begin from, with its words")
 
-    def __new__(cls, *_: Any, **names: Any) -> "Settings":
+    def __new__(cls, *_: Any, **names: Any) -> Settings:
         check_arguments(names)  # before __init__ can refuse one of gensim's with no advice
         return super().__new__(cls)
 

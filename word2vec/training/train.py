@@ -75,7 +75,7 @@ def train(
 
 
 def _carry_out(
-    plan: "_Plan",
+    plan: _Plan,
     source: Source | Corpus,
     texts: Texts,
     folder: RunFolder | None,

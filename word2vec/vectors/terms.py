@@ -105,7 +105,7 @@ def _as_vector(table: WordTable, query: Any) -> Floats:
     refusal = f"a query is a word or {dim} finite numbers"
     try:
         vector = np.asarray(query, np.float32)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(refusal) from None
     # `embed` gives a matrix of one row for one text.
     if vector.shape not in ((dim,), (1, dim)) or not np.isfinite(vector).all():

@@ -35,7 +35,7 @@ def _try_pairs(answer: Answer, lines: list[list[int]], window: int, hint: str) -
     result = trial.call(answer)
     try:
         got = Counter((int(centre), int(context)) for centre, context in result)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         what = "make_pairs should return one flat list of (centre, context) pairs."
         raise trial.fault(what, got=result) from None
     expected = _pairs(lines, window)

@@ -21,7 +21,7 @@ def close(got: Any, expected: Any) -> bool:
     """Of one shape, and equal but for the rounding of float32."""
     try:
         array = np.asarray(got, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return array.shape == np.shape(expected) and np.allclose(array, expected, 1e-4, 1e-5)
 

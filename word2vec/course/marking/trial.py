@@ -127,7 +127,7 @@ class Trial:
         """A result as an array, which must have this very shape and be finite."""
         try:
             array = np.asarray(result, np.float64)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             array = None
         if array is None or result is None:
             raise self.fault(f"{name} should be {_shape_words(shape)}.", got=result)
