@@ -46,7 +46,7 @@ def compare(
 
     caution = _why_losses_differ(entries)
     comparison = Comparison(
-        runs=list(map(_row, entries, _differing_settings(entries))),
+        runs=list(map(_row, entries, _differing_settings(entries), strict=True)),
         tests=[],
         shared_words=None,
         losses_comparable=caution is None,
