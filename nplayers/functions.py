@@ -19,9 +19,11 @@ def softmax(x: Floats) -> Floats:
 
 def sigmoid(x: Floats) -> Floats:
     """σ(x) = 1 / (1 + exp(-x)), which equals (1 + tanh(x / 2)) / 2."""
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    y: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)
+    return y
 
 
 def softplus(x: Floats) -> Floats:
     """log(1 + exp(x)), which is -log σ(-x). Its derivative is σ(x)."""
-    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+    y: Floats = np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+    return y

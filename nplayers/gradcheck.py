@@ -135,7 +135,7 @@ def _compare(
     with_gradient = rng.permutation(np.flatnonzero(claim.gradient))[:PROBES]
     of_any_kind = rng.permutation(claim.array.size)[:PROBES]
     probes = np.union1d(with_gradient, of_any_kind)
-    slopes = np.array([_slope(claim.array, probe, loss) for probe in probes])
+    slopes = np.array([_slope(claim.array, int(probe), loss) for probe in probes])
     claimed = claim.gradient.flat[probes]
 
     worst = int(np.abs(claimed - slopes).argmax())

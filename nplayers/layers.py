@@ -36,7 +36,8 @@ class MatMul:
         D, H = self.W.shape
         dy = floats_like(dy, self.W)
         product(self.x.reshape(-1, D).T, dy.reshape(-1, H), out=self.dW)
-        return dy @ self.W.T
+        dx: Floats = dy @ self.W.T
+        return dx
 
 
 class Bias:

@@ -43,7 +43,7 @@ def shuffled_spans(
     pools = math.ceil(len(ids) / pool_size)
     M = centres + 2 * margin
     found_any = False
-    for pools_done, pool in enumerate(rng.permutation(pools)):
+    for pools_done, pool in enumerate(rng.permutation(pools).tolist()):
         stretches = _subsample(ids, keep, pool, pools, rng)
         most_words = len(ids) // pools + STRETCH
         words, lines = _lay_out(stretches, most_words, margin, centres * multiple)

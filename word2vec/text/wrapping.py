@@ -34,11 +34,9 @@ def is_hard_wrapped(lines: list[str]) -> bool:
 
     # The length that each line would have had with one more word.
     longer = np.array([len(line) + 1 + len(following.split()[0]) for line, following in pairs])
-    wrapped = [
-        length > 0.8 * margin and _goes_on(line, following)
-        for length, (line, following) in zip(longer, pairs, strict=True)
-    ]
-    if np.mean(wrapped) < 0.5:
+    near_the_margin = longer > 0.8 * margin
+    goes_on = np.array([_goes_on(line, following) for line, following in pairs])
+    if np.mean(near_the_margin & goes_on) < 0.5:
         return False
 
     # Sequences of ids may be of like length too, but they hold no sentences.
@@ -61,7 +59,7 @@ def drop_line_ends(numbers: array[int], start: int = 0) -> None:
     for block_start in range(start, len(numbers), _BLOCK):
         block = np.frombuffer(numbers[block_start : block_start + _BLOCK], np.int32)
         previous = np.append(last, block[:-1])
-        last = block[-1]
+        last = int(block[-1])
         kept = block.compress((block != LINE_END) | (previous == LINE_END))
         numbers[written : written + len(kept)] = array("i", kept.tobytes())
         written += len(kept)

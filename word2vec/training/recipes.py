@@ -5,6 +5,7 @@ docs/performance.md says how these values were chosen.
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -108,7 +109,7 @@ def fitted_settings(settings: Settings, vocabulary: Vocabulary) -> Settings:
     about_one_percent = 2 ** int(math.log2(words / 100))
     batch = min(recipe.batch, max(32, about_one_percent))
     useful_workers = (settings.batch or batch) // recipe.centres_a_worker
-    chosen = {
+    chosen: dict[str, Any] = {
         "epochs": _epochs(recipe, words, started=bool(settings.start)),
         "sample": vocabulary.usual_sample(),
         "lr": settings.optimizer.lr if settings.optimizer else _rate(recipe, settings.dim),

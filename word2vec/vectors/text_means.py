@@ -31,7 +31,7 @@ def text_means(table: WordTable, text: NumberedText, pre_normalize: bool) -> tup
     for start in range(0, len(text.numbers), words_at_once):
         block = text.numbers[start : start + words_at_once]
         line_of_word = first_line + np.cumsum(block == LINE_END)
-        first_line = line_of_word[-1]
+        first_line = int(line_of_word[-1])
         for places, vectors in source.vectors_of(block):
             lines, their_sums = sum_repeats([line_of_word[places]], [vectors])
             sums[lines] += their_sums

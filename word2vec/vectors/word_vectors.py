@@ -197,7 +197,7 @@ class WordVectors(WordTable):
         inverse_lengths = self.inverse_lengths[:restrict]
 
         def cosines(directions: Floats) -> Floats:
-            scores = directions @ matrix.T
+            scores: Floats = directions @ matrix.T
             scores *= inverse_lengths  # Scaling the scores saves a unit-length copy of the matrix.
             return scores
 
