@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from nplayers.callbacks import Callback
 from nplayers.contract import Batch, Floats, InputError, Layer
@@ -21,9 +22,7 @@ from nplayers.team import one_blas_thread
 from nplayers.tools.holdout import Holdout, batches_of
 from nplayers.tools.interrupts import held_interrupt
 from nplayers.tools.position import Position, Row
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from nplayers.tools.plotting import show_loss  # matplotlib is slow to import
 
 Batches = Iterable[Batch | tuple[Any, ...]]
 
@@ -140,8 +139,6 @@ class Trainer:
 
     def plot(self, ylim: tuple[float, float] | None = None) -> Figure:
         """The loss curve, shown in a window if there is a screen. `.savefig` writes it."""
-        from nplayers.tools.plotting import show_loss  # matplotlib is slow to import
-
         return show_loss(self.history, ylim)
 
     @contextmanager

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nplayers.tools.history import Row, as_columns
+lazy from nplayers.tools.plotting import plot_loss  # matplotlib is slow to import
 
 SHORTEST_PAUSE = 0.5  # seconds between two pictures
 PAUSE_FOR_DRAWING = 5  # times as long as the last picture took, so that training has most of it
@@ -28,8 +29,6 @@ class GrowingCurve:
         return time.monotonic() >= self.next_time
 
     def draw(self, history: Sequence[Row], title: str) -> None:
-        from nplayers.tools.plotting import plot_loss  # matplotlib is slow to import
-
         began = time.monotonic()
         figure = plot_loss({"loss": as_columns(history)})
         figure.axes[0].set_title(title, fontsize="medium")

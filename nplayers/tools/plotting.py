@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+lazy from matplotlib import pyplot  # it looks for a screen, which a file does not need
 
 from nplayers.contract import Floats, Ids, InputError
 from nplayers.tools.figures import Picture, add_legend, nth_colour, text_style
@@ -79,8 +80,6 @@ def plot_loss(
 
 def show_loss(history: Sequence[Row], ylim: tuple[float, float] | None = None) -> Figure:
     """One history's curve, in a window if matplotlib has a screen to open one on."""
-    from matplotlib import pyplot  # only here: it looks for a screen, which a file does not need
-
     figure = pyplot.figure(FigureClass=Picture)
     try:
         plot_loss({"loss": as_columns(history)}, figure=figure)

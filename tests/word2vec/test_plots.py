@@ -292,7 +292,7 @@ def test_wrong_plot_options_are_named(cli, run_folder, arguments, message):
 
 
 def test_the_model_is_saved_before_any_plot(lines, monkeypatch):
-    monkeypatch.setattr(plotting, "plot_loss", lambda _: 1 / 0)
+    monkeypatch.setattr("word2vec.training.folder.plot_loss", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         train(lines, "run", epochs=1)
     assert WordVectors.load("run").words == Run.load("run").vocabulary.words

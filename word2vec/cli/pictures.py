@@ -1,9 +1,10 @@
 """`word2vec plot`. matplotlib is slow to import, so that waits until a picture is asked for."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from nplayers import InputError
 from word2vec import Corpus, HiddenLayerCBOW, Run, Settings, SimpleCBOW, SimpleSkipGram, Vocabulary
@@ -12,9 +13,8 @@ from word2vec.cli.options import add_settings, given_settings
 from word2vec.cli.queries import add_vectors, load_vectors
 from word2vec.training.assembly import example_inputs
 from word2vec.training.parts import MODELS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from nplayers.tools.figures import format_of, save_figure
+lazy from word2vec.plots import plot_loss, plot_model, plot_words
 
 SIMPLE: dict[str, Any] = {"simple-skip-gram": SimpleSkipGram, "simple-cbow": SimpleCBOW}
 
@@ -72,8 +72,6 @@ def _add_picture(pictures: Commands, name: str, draw: Callable[[Args], Figure]) 
     """A subcommand that saves what `draw` returns, and that its docstring describes."""
 
     def action(args: Args) -> None:
-        from nplayers.tools.figures import format_of, save_figure
-
         format_of(args.out)  # a wrong name is refused before the slow drawing
         save_figure(draw(args), args.out)
         show(args.out)
@@ -86,15 +84,11 @@ def _add_picture(pictures: Commands, name: str, draw: Callable[[Args], Figure]) 
 
 def draw_loss(args: Args) -> Figure:
     """The loss curves of one or more runs, finished or not."""
-    from word2vec.plots import plot_loss
-
     return plot_loss(args.runs, args.x, args.smooth, args.font, args.encoding)
 
 
 def draw_words(args: Args) -> Figure:
     """A map of words by PCA or t-SNE."""
-    from word2vec.plots import plot_words
-
     groups = _parse_groups(args.group)
     return plot_words(
         load_vectors(args),
@@ -121,8 +115,6 @@ def _parse_groups(texts: list[str]) -> dict[str, list[str]]:
 
 def draw_model(args: Args) -> Figure:
     """A model's layers and shapes, forward and backward, traced from the real model."""
-    from word2vec.plots import plot_model
-
     options = given_settings(args)
     kind = args.kind or "skip-gram"
     if args.run and (options or args.kind):

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import requests  # slow to import, and seldom needed
+
 from nplayers import InputError
 from nplayers.tools.files import PathLike, replacing
 
@@ -131,9 +133,6 @@ def _fetch_with_retries(url: str, dataset: Dataset, path: Path, report: Report |
 
 def _fetch(url: str, dataset: Dataset, path: Path, report: Report | None) -> None:
     """Download to `path`, which appears only if the whole file came and its hash is right."""
-    # requests is slow to import and seldom needed, so it waits until here.
-    import requests
-
     digest = hashlib.sha256()
     size = 0
     with replacing(path) as file:

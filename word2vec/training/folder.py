@@ -21,6 +21,11 @@ from word2vec.training.ownership import claims_of, files_matching
 from word2vec.vectors.formats import check_words
 from word2vec.vectors.word_vectors import WordVectors
 
+# matplotlib is slow to import, and TensorBoard is an optional extra.
+lazy from nplayers.tools.figures import save_figure
+lazy from nplayers.tools.plotting import plot_loss
+lazy from nplayers.tools.tensorboard import TensorBoard
+
 CHECKPOINT = "checkpoint.npz"
 
 
@@ -48,7 +53,7 @@ class RunFolder:
             self.work = self._choose_where_to_work(overwrite)
             self.checkpoint = _checkpoint_in(self.work) if resume else None
             self._check_free(overwrite)
-            self.board = _make_board(self.work) if tensorboard else None
+            self.board = TensorBoard(self.work / "tensorboard") if tensorboard else None
         except BaseException:
             self.close()
             raise
@@ -176,9 +181,6 @@ class RunFolder:
             save_checkpoint(path, trainer, self.about | {"finished": True, "behind": behind})
 
         def plot(path: Path) -> None:
-            from nplayers.tools.figures import save_figure  # matplotlib is slow to import
-            from nplayers.tools.plotting import plot_loss
-
             save_figure(plot_loss({"loss": as_columns(trainer.history)}), path)
 
         if self.behind:
@@ -248,12 +250,6 @@ def optional_files(phrases: bool, subwords: bool) -> list[str]:
 
 def _checkpoint_in(folder: Path) -> Checkpoint | None:
     return Checkpoint(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None
-
-
-def _make_board(folder: Path) -> Any:
-    from nplayers.tools.tensorboard import TensorBoard  # an optional extra
-
-    return TensorBoard(folder / "tensorboard")
 
 
 def _move(source: Path, target: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from nplayers import InputError, UnigramSampler
 from nplayers.checkpoint import Checkpoint
@@ -28,9 +29,7 @@ from word2vec.vectors.lexicon import Lexicon
 from word2vec.vectors.lookup import is_word
 from word2vec.vectors.ranking import rank
 from word2vec.vectors.word_vectors import Ranking, WordVectors
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from nplayers.tools.plotting import plot_loss  # matplotlib is slow to import
 
 TABLES = ("input", "output", "sum")
 ALMOST_NEVER = 1e-9  # the count of an old word that the new text lacks: 0 would have no logarithm
@@ -138,8 +137,6 @@ class Run:
 
     def plot(self, x: str = "steps", smooth: float = 0.05) -> Figure:
         """The loss curve against "steps", "epochs" or "seconds". `.savefig` writes it."""
-        from nplayers.tools.plotting import plot_loss  # matplotlib is slow to import
-
         return plot_loss({"loss": as_columns(self.history)}, x, smooth)
 
     @property
