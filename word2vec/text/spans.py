@@ -65,7 +65,7 @@ def _subsample(
     ids: Ids, keep: Floats, pool: int, pools: int, rng: np.random.Generator
 ) -> Iterator[Ids]:
     """Every `pools`-th stretch of the text, with frequent words thinned out."""
-    keep = np.append(keep, 1).astype(np.float32)  # BREAK is -1, and so is always kept
+    keep = np.concatenate([keep, [1]], dtype=np.float32)  # BREAK is -1, and so is always kept
     gap = np.full(1, BREAK, ids.dtype)
     for start in range(pool * STRETCH, len(ids), pools * STRETCH):
         stretch = ids[start : start + STRETCH]

@@ -58,7 +58,7 @@ def drop_line_ends(numbers: array[int], start: int = 0) -> None:
     last = LINE_END
     for block_start in range(start, len(numbers), _BLOCK):
         block = np.frombuffer(numbers[block_start : block_start + _BLOCK], np.int32)
-        previous = np.append(last, block[:-1])
+        previous = np.concatenate([[last], block[:-1]], dtype=np.int32)
         last = int(block[-1])
         kept = block.compress((block != LINE_END) | (previous == LINE_END))
         numbers[written : written + len(kept)] = array("i", kept.tobytes())
