@@ -24,6 +24,8 @@ HANDED_BACK = {("u", "w"): 3.5, ("v", "w"): -4}
 TABLE = np.arange(14).reshape(7, 2)
 FRAMES = [TABLE / 20, np.array([[3, 1]] * 4 + [[-2, 2]] * 3)]
 GROUPS = [WORDS[:4], WORDS[4:]]
+NGRAMS = ["<he", "<hel", "ye>", "lo>", "llo>"]
+SUBWORDS = (WORDS, NGRAMS, TABLE, TABLE[:5] * 2)
 
 PICTURES = {
     "window": lambda: drawings.draw_window(WORDS, 2),
@@ -32,6 +34,7 @@ PICTURES = {
     "matmul": lambda: drawings.draw_matmul(4, 3, 2),
     "softmax": lambda: drawings.draw_softmax(WORDS, np.arange(7), 6),
     "lookup": lambda: drawings.draw_lookup(WORDS, TABLE, [3, 0, 3], [[1, 2], [3, 4], [5, 7]]),
+    "subwords": lambda: drawings.draw_subwords("hello", *SUBWORDS, [6, -2]),
     "cbow": lambda: drawings.draw_cbow(WORDS, ["you", "goodbye"], "say", 3),
     "skip-gram": lambda: drawings.draw_skip_gram(WORDS, ["you", "goodbye"], "say", 3),
     "tree": lambda: drawings.draw_tree(WORDS, COUNTS, "i"),
@@ -169,6 +172,15 @@ def test_the_lookup_copies_rows_and_adds_up_a_repeated_one():
     assert [int(start.y) for start, _ in arrows(picture, BLUE)] == [3, 0, 3]
 
 
+def test_subwords_adds_a_words_rows_and_hands_the_gradient_back_to_them():
+    picture = PICTURES["subwords"]()
+    assert " ".join(written_on(picture, BLUE)) == "10 11" + " 0 2 4 6 12 14 16 18" + " 26 31"
+    assert " ".join(written_on(picture, RED)) == "6 -2" + " 3 -1" * 4 + " 6 -2"
+    assert written_on(picture, GREY) == ["sum / √4", "dy / √4"]
+    forward = [(start.y, end.y) for start, end in arrows(picture, BLUE)]
+    assert [(end.y, start.y) for start, end in arrows(picture, RED)] == forward
+
+
 @pytest.mark.parametrize(
     ("name", "given", "guessed"),
     [("cbow", ["you", "goodbye"], ["say"]), ("skip-gram", ["say"], ["you", "goodbye"])],
@@ -247,6 +259,8 @@ def test_lines_keep_their_points_labels_and_scales():
         (drawings.draw_matmul, (0, 1, 1), "at least 1"),
         (drawings.draw_softmax, (WORDS, [1, 2], 0), "each of the 7 words"),
         (drawings.draw_lookup, (WORDS, TABLE, [1], TABLE), r"`dy` must be \(1, 2\)"),
+        (drawings.draw_subwords, ("hello", *SUBWORDS, [1]), "such a row for each word"),
+        (drawings.draw_subwords, ("you", *SUBWORDS, [1, 2]), "none of the n-grams"),
         (drawings.draw_cbow, (WORDS, ["we"], "say", 3), "'we' is not in `words`"),
         (drawings.draw_tree, (WORDS, [1, 2], "say"), "each of the 7 words"),
         (drawings.draw_arrows, ([1, 0], [[0, 0]]), "no direction"),

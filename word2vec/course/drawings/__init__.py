@@ -5,7 +5,7 @@ A notebook shows the returned `Picture`, and `picture.savefig("name.png")` write
 
 from word2vec.course.drawings.charts import draw_lines, draw_softmax
 from word2vec.course.drawings.graph import draw_graph
-from word2vec.course.drawings.layers import draw_lookup, draw_matmul
+from word2vec.course.drawings.layers import draw_lookup, draw_matmul, draw_subwords
 from word2vec.course.drawings.models import draw_cbow, draw_skip_gram
 from word2vec.course.drawings.plane import draw_arrows, draw_trails
 from word2vec.course.drawings.tree import draw_tree
@@ -21,6 +21,7 @@ __all__ = [
     "draw_matmul",
     "draw_skip_gram",
     "draw_softmax",
+    "draw_subwords",
     "draw_trails",
     "draw_tree",
     "draw_window",

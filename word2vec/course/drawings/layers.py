@@ -1,4 +1,4 @@
-"""The two layers with weights, forward and backward: the matrix product and the row lookup."""
+"""The layers with weights, forward and backward: the matrix product, the lookup and subwords."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,19 @@ from nplayers.contract import Floats, Ids, InputError
 from nplayers.layers import Embedding
 from nplayers.tools.figures import Picture
 from word2vec.course.drawings.sheet import Grid, Point, Sheet
-from word2vec.course.drawings.style import BLUE, GREY, ORANGE, PLAIN, RED, SMALL, Colour, number
+from word2vec.course.drawings.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PLAIN,
+    RED,
+    SMALL,
+    Colour,
+    id_of,
+    number,
+)
+from word2vec.subwords.layer import SubwordEmbedding
+from word2vec.text.ngrams import ngrams_of
 
 CELL = 0.8
 
@@ -130,6 +142,72 @@ def draw_lookup(words: Sequence[str], W: Floats, ids: Ids | Sequence[int], dy: F
         if len(terms) > 1:
             sheet.text(0, line, f"dW[{row}] = {' + '.join(terms)}", RED, align="left")
             line += 0.8
+    return sheet.finish()
+
+
+def draw_subwords(
+    word: str,
+    words: Sequence[str],
+    ngrams: Sequence[str],
+    W: Floats,
+    G: Floats,
+    dy: Floats | Sequence[float],
+) -> Picture:
+    """A word's row of W and its n-grams' rows of G make y, and dy flows back to the same rows."""
+    W = np.asarray(W, float)
+    G = np.asarray(G, float)
+    dy = np.asarray(dy, float)
+    if dy.ndim != 1 or W.shape != (len(words), dy.size) or G.shape != (len(ngrams), dy.size):
+        raise InputError(
+            "`dy` must be one row, `W` such a row for each word, and `G` one for each n-gram"
+        )
+    word_id = id_of(word, words)
+    own = [row for row, ngram in enumerate(ngrams) if ngram in ngrams_of(word)]
+    if not own:
+        raise InputError(f"{word!r} has none of the n-grams in `ngrams`")
+    layer = SubwordEmbedding(W, G, np.array([own] * len(words)))  # only one word is looked up
+    y = layer.forward(np.array([word_id]))
+    layer.backward(dy[None])
+    dG, dW = (np.asarray(gradient) for gradient in layer.grads)
+
+    sheet = Sheet([*words, *ngrams])
+    numbers = np.concatenate([W, G, y, dW, dG])
+    width = max(sheet.width_of(number(value) for value in numbers.flat) + 0.5, 1.2)
+    label_width = sheet.width_of([*words, *ngrams])
+
+    def draw_pass(left: float, tables: Sequence[Floats], row: Floats, backward: bool) -> float:
+        """One of the two halves, and where it ends."""
+        d, colour = ("d", RED) if backward else ("", BLUE)
+        upper = Grid(left, 0, len(words), dy.size, width, cell_height=1)
+        lower = replace(upper, top=upper.bottom + 2.2, rows=len(ngrams))
+        result = replace(upper, left=upper.right + 4, top=word_id, rows=1)
+        for grid, values, marked, name, labels, kind in [
+            (upper, tables[0], [word_id], "W", words, "words"),
+            (lower, tables[1], own, "G", ngrams, "n-grams"),
+            (result, row, [0], "y", [], word),
+        ]:
+            _draw_numbers(sheet, grid, values, marked, colour)
+            sheet.heading(grid, d + name, kind, RED if backward else PLAIN)
+            sheet.row_labels(grid, labels)
+        sheet.text((left + result.right) / 2, -2.4, "backward" if backward else "forward", colour)
+
+        # The n-grams' rows meet at the divisor, which lies under y.
+        divisor = Point(result.middle.x, (lower.y(own[0]) + lower.y(own[-1])) / 2)
+        sheet.box(divisor.x, divisor.y, 3, 1.1, GREY)
+        divided = "dy" if backward else "sum"
+        sheet.text(divisor.x, divisor.y, f"{divided} / √{len(own)}")
+        paths = [(Point(upper.right, upper.y(word_id)), Point(result.left, result.y(0)))]
+        meeting = Point(divisor.x - 1.5, divisor.y)
+        paths += [(Point(lower.right, lower.y(g)), meeting) for g in own]
+        paths += [(Point(divisor.x, divisor.y - 0.55), Point(divisor.x, result.bottom))]
+        for start, end in paths:
+            if backward:
+                start, end = end, start
+            sheet.arrow(start, end, colour)
+        return result.right
+
+    right = draw_pass(0, [W, G], y, backward=False)
+    draw_pass(right + label_width + 1.6, [dW, dG], dy[None], backward=True)
     return sheet.finish()
 
 
