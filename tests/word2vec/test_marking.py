@@ -12,7 +12,7 @@ from word2vec.course import check, check_neighbours, mark
 from word2vec.course.marking import EXERCISES
 
 ANSWERS = (Path(__file__).parents[1] / "fixtures" / "course_answers.py").read_text("utf-8")
-CLASSES = ["Scale", "MyCBOW", "MyRule"]
+CLASSES = ["Scale", "MyCBOW", "MyRule", "MeanEmbedding"]
 FUNCTIONS = [name for name in EXERCISES if name not in CLASSES]
 
 
@@ -65,6 +65,28 @@ LOG_Q = "s[ids] - np.log(len(candidates) * q[ids])"
 THIN = "kept = [[word for word in line if rng.random() < keep[word]] for line in lines]"
 SHUFFLE = "rng.permutation(make_pairs(kept, window))"
 SUMS = "a_in, a_out = np.ones_like(W_in), np.ones_like(W_in)"
+MEMBERS = "self.params = [W, G]\n        self.grads = [self.dW, self.dG]"
+TOTAL = "total = self.W[i] + self.G[own].sum(axis=0)"
+MEAN = "total / (1 + len(own))"
+SHARE = "share = dy[place] / (1 + n)"
+FROM_EMBEDDINGS = """
+class MeanEmbedding:
+    def __init__(self, W, G, ngram_ids):
+        self.has = np.array([np.isin(range(len(G)), own) for own in ngram_ids])
+        self.words, self.ngrams = nl.Embedding(W), nl.MatMul(G)
+        self.params, self.grads = nl.collect(self.ngrams, self.words)
+
+    def forward(self, ids):
+        has = self.has[ids] * 1.0
+        self.rows = 1 + has.sum(axis=-1, keepdims=True)
+        return (self.words.forward(ids) + self.ngrams.forward(has)) / self.rows
+
+    def backward(self, dy):
+        self.words.backward(dy / self.rows)
+        self.ngrams.backward(dy / self.rows)
+
+
+class MyRule("""
 
 OTHER_RIGHT_ANSWERS = [
     ("make_pairs", "return pairs", "return (list(pair) for pair in reversed(pairs))"),
@@ -101,6 +123,9 @@ OTHER_RIGHT_ANSWERS = [
     ("best_step", BEST, "np.int64(sorted((row['holdout'], row['step']) for row in rows)[0][1])"),
     ("context_means", MEANS, "np.nan_to_num(weights / totals) @ x"),
     ("MyRule", *rule(SQUARES, "[2 * (s - 1) * dL, 2 * c * total]")),
+    ("MeanEmbedding", MEMBERS, "self.params, self.grads = [G, W], [self.dG, self.dW]"),
+    ("MeanEmbedding", MEAN, "np.vstack([self.W[i], self.G[own]]).mean(axis=0, dtype=np.float32)"),
+    ("MeanEmbedding", "class MyRule(", FROM_EMBEDDINGS),
 ]  # fmt: skip
 
 # For each exercise: some text of the right answer, what it becomes, and words of the verdict.
@@ -324,6 +349,35 @@ WRONG_ANSWERS = {
             "MyRule(nl.NegativeSampling): pass\nclass X:",
             "NegativeSampling",
         ),
+    ],
+    "MeanEmbedding": [
+        (MEAN, "total", "That is the sum of the rows"),
+        (MEAN, "total / len(own)", "own row counts too"),
+        (MEAN, "self.W[i] + (total - self.W[i]) / np.sqrt(len(own))", "the lesson's layer"),
+        (MEAN, "self.W[i] + (total - self.W[i]) / (1 + len(own))", "divided by 1 + n as well"),
+        (MEAN, "self.W[i]", "n-grams' rows are missing"),
+        (TOTAL, "total = self.G[own].sum(axis=0)", "W[i], is missing"),
+        (TOTAL, "total = self.W[i]; total += self.G[own].sum(axis=0)", "W[i], is not a copy"),
+        ("self.G[own]", "self.G[np.array(own)]", "Word 3 has no n-grams"),
+        ("np.ndenumerate(", "enumerate(", "any number of axes"),
+        ("self.dW[i] +=", "self.dW[i] =", "write += and not ="),
+        ("self.ngram_ids[i]] +=", "self.ngram_ids[i]] =", "write += and not ="),
+        (SHARE, "share = dy[place]", "must divide dy too"),
+        ("self.dW[i] += share", "self.dW[i] += dy[place]", "must divide dy too"),
+        (SHARE, "share = dy[place] / n", "This is dy / n"),
+        (SHARE, "share = dy[place] / np.sqrt(n)", "This is dy / √n"),
+        (SHARE, "share = dy[place] / (1 + self.n)", "an n of its own"),
+        (SHARE, "share = dy[place]; share /= 1 + n", "altered its input dy"),
+        ("self.dW[...] = 0", "pass", "first set it to zero"),
+        ("self.dG[...] = 0", "pass", "first set it to zero"),
+        ("self.dG[...] = 0", "self.dG = np.zeros_like(self.G)", "the very array"),
+        ("self.dG[...] = 0", "self.dG = self.grads[1] = 0 * self.G", "put a new array in grads"),
+        ("self.dG[self.ngram_ids[i]] += share", "pass", "It is still zero"),
+        (MEMBERS, "self.params, self.grads = [W], [self.dW]", "a list that holds G"),
+        ("self.params = [W, G]", "self.params = [W.copy(), G]", "a list that holds W"),
+        ("[self.dW, self.dG]", "[self.dG, self.dW]", "in the order of params"),
+        ("[self.dW, self.dG]", "[self.dW]", "one gradient for each"),
+        ("self.W, self.G = W, G", "self.W, self.G = W, G.copy()", "changed W and G in place"),
     ],
 }
 

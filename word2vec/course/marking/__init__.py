@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nplayers.contract import Floats
-from word2vec.course.marking import backprop, counting, loop, losses, rules, training, vectors
+from word2vec.course.marking import (
+    backprop,
+    counting,
+    loop,
+    losses,
+    rules,
+    subwords,
+    training,
+    vectors,
+)
 from word2vec.course.marking.trial import Answer, NotYet
 
 
@@ -44,6 +53,7 @@ EXERCISES = {
     "best_step": Exercise(training.mark_best_step),
     "context_means": Exercise(vectors.mark_context_means),
     "MyRule": Exercise(rules.mark_rule),
+    "MeanEmbedding": Exercise(subwords.mark_mean_embedding),
 }
 
 
