@@ -68,6 +68,17 @@ def test_every_exercise_has_a_right_solution(capsys):
     assert verdicts_in(printed) == ["Right"] * len(exercises), printed
 
 
+def test_unseen_words_get_the_neighbours_that_lesson_16_names(capsys):
+    lesson = course.COURSE / "16-subwords.md"
+    run(course.code_of(lesson), lesson)
+    printed = capsys.readouterr().out
+    nearest = dict(re.findall(r"^(\w+) \(unseen\) (.*)", printed, re.MULTILINE))
+    assert "'rectangle'" in nearest["rectangel"]
+    assert "'triangulation'" in nearest["triangulating"]
+    assert "'string'" in nearest["stringent"]
+    assert re.findall(r"(\w+) moved by 0.00", printed) == ["cat"]
+
+
 def test_every_stored_picture_is_shown():
     pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     text = "".join(page.read_text("utf-8") for page in pages)
