@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import re
 import subprocess
 import sys
@@ -132,9 +131,8 @@ def test_a_students_script_runs_and_saves_its_pictures_beside_it():
     folder = Path("my-course")
     start_course.write_missing_files(folder)
     lesson = course.COURSE / "04-matmul.md"
-    environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
     command = [sys.executable, folder / "04-matmul.py"]
-    printed = subprocess.check_output(command, encoding="utf-8", env=environment)
+    printed = subprocess.check_output(command, encoding="utf-8")
     pictures = course.pictures_of(lesson)
     assert re.findall(r"Saved the picture (.*)", printed) == pictures
     assert {path.name for path in folder.glob("*.png")} == set(pictures)
