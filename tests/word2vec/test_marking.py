@@ -358,6 +358,7 @@ WRONG_ANSWERS = {
         (MEAN, "self.W[i]", "n-grams' rows are missing"),
         (TOTAL, "total = self.G[own].sum(axis=0)", "W[i], is missing"),
         (TOTAL, "total = self.W[i]; total += self.G[own].sum(axis=0)", "W[i], is not a copy"),
+        ("self.W, self.G = W, G", "self.W, self.G = W, np.ones((5, 2))", "lesson's variables"),
         ("self.G[own]", "self.G[np.array(own)]", "Word 3 has no n-grams"),
         ("np.ndenumerate(", "enumerate(", "any number of axes"),
         ("self.dW[i] +=", "self.dW[i] =", "write += and not ="),

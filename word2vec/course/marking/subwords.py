@@ -15,8 +15,12 @@ NGRAMS = 5
 H = 2
 
 ANY_SHAPE = "ids may have any number of axes, and np.ndenumerate(ids) goes through them all."
+ONE_WORD = (
+    "Follow this one word by hand: y has the shape of W[ids]. Use the W, G and ngram_ids that "
+    "__init__ was given, not the lesson's variables of the same names."
+)
 CASES: list[tuple[Any, str]] = [
-    ([1], ""),
+    ([1], ONE_WORD),
     ([1, 0], "Each word has an n of its own: here 3 and 2."),
     ([0, 2], "These two words share n-gram 1, which gets the sum of their gradients."),
     ([2, 1, 2], "A word that comes twice gets the sum of its gradients, and so do its n-grams."),
@@ -176,8 +180,8 @@ def _means(W: Floats, G: Floats, ids: Ids) -> Floats:
 
 
 def _ngram_sums(G: Floats, ids: Ids) -> Floats:
-    sums: Floats = np.array([G[own].sum(axis=0) for own in NGRAM_IDS])
-    return sums[ids]
+    sums = np.array([G[own].sum(axis=0) for own in NGRAM_IDS])
+    return np.asarray(sums[ids])
 
 
 def _counts(ids: Ids) -> Floats:
