@@ -186,4 +186,5 @@ def _ngram_sums(G: Floats, ids: Ids) -> Floats:
 
 def _counts(ids: Ids) -> Floats:
     """Each word's n, with a last axis of length 1."""
-    return np.array([[len(own)] for own in NGRAM_IDS], float)[ids]
+    counts = np.array([[len(own)] for own in NGRAM_IDS], float)
+    return np.asarray(counts[ids])
