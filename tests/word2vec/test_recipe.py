@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.linalg import orthogonal_procrustes
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nplayers import Callback, HuffmanTree, sigmoid, softmax
@@ -142,7 +143,7 @@ def test_the_export_adds_the_output_vectors_and_takes_off_the_mean(skewed, loss)
     inputs, outputs = (x - np.average(x, axis=0, weights=counts) for x in (inputs, outputs))
     weighted = [np.sqrt(counts)[:, None] * x for x in (outputs, inputs)]
     fitted = np.linalg.lstsq(*weighted)[0]
-    rotation = pytest.importorskip("scipy.linalg").orthogonal_procrustes(*weighted)[0]
+    rotation = orthogonal_procrustes(*weighted)[0]
     expected = inputs + 0.5 * outputs + 0.4 * outputs @ fitted + 0.2 * outputs @ rotation
     expected -= expected.mean(axis=0)
     assert_allclose(WordVectors.load("run").matrix, expected, atol=1e-4)
