@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 from types import SimpleNamespace
@@ -62,6 +63,24 @@ def run_folder(lines, tmp_path_factory):
 @pytest.fixture
 def vectors(rng):
     return WordVectors([f"w{i}" for i in range(300)], rng.normal(size=(300, 12)))
+
+
+@pytest.fixture(scope="session")
+def gensims(root):
+    """Reads one topic of the questions and answers that gensim_answers/record.py stored."""
+
+    def read(topic):
+        path = root / "tests" / "gensim_answers" / topic
+        values = json.loads(path.with_suffix(".json").read_text("utf-8"))
+        if path.with_suffix(".npz").exists():
+            with np.load(path.with_suffix(".npz")) as arrays:
+                values |= arrays
+        if "matrix" in values:
+            words = values.get("words") or [f"w{i}" for i in range(len(values["matrix"]))]
+            values["our_vectors"] = WordVectors(words, values["matrix"])
+        return SimpleNamespace(**values)
+
+    return read
 
 
 @pytest.fixture

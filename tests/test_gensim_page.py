@@ -1,7 +1,6 @@
 """docs/gensim.md: its names against gensim and our errors, and its recipes on made-up data."""
 
 import csv
-import inspect
 import re
 from contextlib import chdir
 from functools import partial
@@ -42,43 +41,30 @@ def test_the_tables_agree_with_the_errors(page):
         assert code in in_backticks(ours_for[name])
 
 
-def test_the_names_are_gensims():
-    models = pytest.importorskip("gensim.models")
-    takers = (models.Word2Vec, models.FastText, models.Phrases, models.Word2Vec.build_vocab)
-    arguments = {name for each in takers for name in inspect.signature(each).parameters}
-    assert ARGUMENTS.keys() - arguments == {"size", "iter"}  # Its release 4 renamed these.
-    model = models.Word2Vec([["a", "b"]] * 5, epochs=1)
-    assert VECTORS_ATTRIBUTES.keys() <= set(dir(model.wv))
-    assert RUN_ATTRIBUTES.keys() <= {*dir(model), *dir(model.wv)}
+def test_the_names_are_gensims(gensims):
+    names = gensims("names")
+    assert ARGUMENTS.keys() - names.arguments == {"size", "iter"}  # Its release 4 renamed these.
+    assert VECTORS_ATTRIBUTES.keys() <= set(names.of_vectors)
+    assert RUN_ATTRIBUTES.keys() <= {*names.of_model, *names.of_vectors}
 
 
-@pytest.mark.filterwarnings("ignore:Call to deprecated")  # gensim calls its own old names.
-def test_the_advice_gives_what_gensim_gives(vectors):
-    wv = pytest.importorskip("gensim.models").KeyedVectors(12)
-    wv.add_vectors(vectors.words, vectors.matrix)
-    words = ["w2", "w3", "w4", "w5"]
-    given = {"word": "w1", "a": "w1", "b": "w2", "words": words, "vector": vectors["w7"]}
-    given |= {"texts": [words], "two_texts": [words, ["w6", "w7"]]}
-    given |= {"positive": ["w1", "w2"], "negative": ["w3"], "vectors": vectors}
+def test_the_advice_gives_what_gensim_gives(gensims):
+    theirs = gensims("advice")
+    given = theirs.given | {"vector": theirs.vector, "vectors": theirs.our_vectors}
 
     def ours(name):
         return eval(VECTORS_ATTRIBUTES[name], given)
 
-    for name in ("key_to_index", "index_to_key", "vector_size"):
-        assert ours(name) == getattr(wv, name)
-    for name in ("get_index", "has_index_for", "get_vector"):
-        assert np.array_equal(ours(name), getattr(wv, name)("w1"))
-    assert ours("doesnt_match") == wv.doesnt_match(words)
-    assert ours("most_similar_to_given")[0][0] == wv.most_similar_to_given("w1", words)
-    for mine, theirs in [
-        (ours("get_mean_vector")[0], wv.get_mean_vector(words)),
-        (ours("distance"), wv.distance("w1", "w2")),
-        (ours("n_similarity"), wv.n_similarity(*given["two_texts"])),
-        (dict(ours("similar_by_word")), dict(wv.similar_by_word("w1"))),
-        (dict(ours("similar_by_vector")), dict(wv.similar_by_vector(given["vector"]))),
-        (dict(ours("most_similar_cosmul")), dict(wv.most_similar_cosmul(["w1", "w2"], ["w3"]))),
-    ]:
-        assert mine == pytest.approx(theirs, abs=1e-5)
+    for name in ("key_to_index", "index_to_key", "vector_size", "get_index", "has_index_for"):
+        assert ours(name) == getattr(theirs, name)
+    assert np.array_equal(ours("get_vector"), theirs.get_vector)
+    assert ours("doesnt_match") == theirs.doesnt_match
+    assert ours("most_similar_to_given")[0][0] == theirs.most_similar_to_given
+    assert ours("get_mean_vector")[0] == pytest.approx(theirs.get_mean_vector, abs=1e-5)
+    for name in ("distance", "n_similarity"):
+        assert ours(name) == pytest.approx(getattr(theirs, name), abs=1e-5)
+    for name in ("similar_by_word", "similar_by_vector", "most_similar_cosmul"):
+        assert dict(ours(name)) == pytest.approx(dict(getattr(theirs, name)), abs=1e-5)
 
 
 def write_csv(path, header, rows):

@@ -33,14 +33,12 @@ def test_rows_are_asked_for_by_id_and_in_an_order():
             vectors[wrong]
 
 
-def test_weights_equal_gensims(vectors):
-    theirs = pytest.importorskip("gensim.models").KeyedVectors(12)
-    theirs.add_vectors(vectors.words, vectors.matrix)
-    weights = {"w1": 2, "w2": -0.5, "w3": 0}
-    assert_same(vectors.most_similar(weights), theirs.most_similar(list(weights.items())))
-    unit = theirs.get_vector("w9", norm=True)  # gensim scales words to length 1, but not vectors.
-    question = ["w1", ("w2", 0.3), (unit, 2)], ["w3", ("w4", -0.7)]
-    assert_same(vectors.most_similar(*question), theirs.most_similar(*question))
+def test_weights_equal_gensims(gensims):
+    theirs = gensims("weights")
+    ours = theirs.our_vectors
+    assert_same(ours.most_similar(theirs.weights), theirs.by_weights)
+    question = ["w1", ("w2", 0.3), (theirs.unit, 2)], ["w3", ("w4", -0.7)]
+    assert_same(ours.most_similar(*question), theirs.by_mixed_terms)
 
 
 @pytest.mark.parametrize(

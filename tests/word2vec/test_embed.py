@@ -26,16 +26,14 @@ def words_in(vectors, rows):
 
 
 @pytest.mark.parametrize("pre_normalize", [True, False])
-def test_means_equal_gensims(vectors, rng, pre_normalize, monkeypatch):
-    monkeypatch.setattr(text_means, "NUMBERS_AT_ONCE", 12 * 700)  # Texts then cross blocks.
-    theirs = pytest.importorskip("gensim.models").KeyedVectors(12)
-    theirs.add_vectors(vectors.words, vectors.matrix)
-    lengths = [*rng.integers(1, 6, 1100), 2000]
-    lists = [[f"w{i}" for i in rng.integers(400, size=length)] for length in lengths]
-    expected = np.array([theirs.get_mean_vector(each, None, pre_normalize) for each in lists])
-    strings = [" ".join(each) for each in lists]
+def test_means_equal_gensims(gensims, pre_normalize, monkeypatch):
+    monkeypatch.setattr(text_means, "NUMBERS_AT_ONCE", 4 * 700)  # Texts then cross blocks.
+    theirs = gensims("means")
+    expected = theirs.of_unit_vectors if pre_normalize else theirs.of_plain_vectors
+    strings = theirs.texts
+    lists = [text.split() for text in strings]
     for texts in (lists, strings, iter(strings), lists[:5] + strings[5:]):
-        rows = vectors.embed(texts, pre_normalize=pre_normalize)
+        rows = theirs.our_vectors.embed(texts, pre_normalize=pre_normalize)
         assert_allclose(rows, expected, atol=1e-6, strict=True)
 
 

@@ -50,27 +50,13 @@ def rows(template, header=""):
 
 
 @pytest.mark.parametrize("restrict", [40, 300])
-def test_scores_equal_gensims(restrict, rng):
-    words = [f"{'wW'[i % 7 == 6]}{i - (i % 7 == 6)}" for i in range(60)]  # some in two cases
-    ours = WordVectors(words, rng.normal(size=(60, 5)))
-    theirs = pytest.importorskip("gensim.models").KeyedVectors(5)
-    theirs.add_vectors(ours.words, ours.matrix)
-    lines = [": all"]
-    for i in range(300):
-        a, b, c = rng.choice([word for word in words if word.islower()], 3, replace=False)
-        lines.append(f"{a} {b} {c} {ours.analogy(a, b, c)[i % 2][0]}")
-    Path("analogies").write_text("\n".join(lines))
-    expected = theirs.evaluate_word_analogies("analogies", restrict)[0]
-    assert 0.2 < evaluate(ours, "analogies", restrict)["score"] == expected
-
-    # Of two spellings gensim always takes the first, and we do so if neither matches exactly.
-    lower_case = [word for word in words if word.islower()]
-    pairs = [(*rng.choice(lower_case, 2, replace=False), rng.integers(5)) for _ in range(99)]
-    Path("pairs").write_text(
-        "".join(f"{a}\t{b}\t{x}\n" for a, b, x in pairs if a.lower() != b.lower())
-    )
-    expected = theirs.evaluate_word_pairs("pairs", restrict_vocab=restrict)[1][0]
-    assert evaluate(ours, "pairs", restrict)["score"] == pytest.approx(expected, abs=1e-6)
+def test_scores_equal_gensims(restrict, gensims):
+    theirs = gensims("scores")
+    expected = theirs.scores[str(restrict)]
+    analogies = score(theirs.our_vectors, theirs.analogies, restrict=restrict)
+    assert 0.2 < analogies["score"] == expected["analogies"]
+    pairs = score(theirs.our_vectors, theirs.pairs, restrict=restrict)
+    assert pairs["score"] == pytest.approx(expected["pairs"], abs=1e-6)
 
 
 @pytest.mark.parametrize(

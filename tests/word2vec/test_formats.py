@@ -204,15 +204,24 @@ def test_the_bytes_of_each_format(format, decimals, expected):
     assert gzip.decompress(Path("v.gz").read_bytes()) == expected
 
 
-@pytest.mark.parametrize("name", ["v.bin", "v.txt", "v.txt.gz"])
-def test_gensim_reads_ours_and_we_read_gensims(name, vectors):
-    models = pytest.importorskip("gensim.models")
-    vectors.save(name)
-    theirs = models.KeyedVectors.load_word2vec_format(name, binary="bin" in name)
-    assert theirs.index_to_key == vectors.words
-    assert_array_equal(theirs.vectors, vectors.matrix)
-    theirs.save_word2vec_format(name, binary="bin" in name)
-    assert_same(WordVectors.load(name), vectors.words, vectors.matrix)
+@pytest.mark.parametrize("suffix", ["bin", "txt", "txt.gz"])
+def test_we_write_the_file_that_gensim_read(suffix, gensims, root):
+    theirs = gensims("files")
+    theirs.our_vectors.save(f"v.{suffix}")
+    written = Path(f"v.{suffix}").read_bytes()
+    read_by_gensim = (root / "tests" / "gensim_answers" / f"ours.{suffix}").read_bytes()
+    if suffix == "txt.gz":  # Another zlib may pack the same text into other bytes.
+        written, read_by_gensim = gzip.decompress(written), gzip.decompress(read_by_gensim)
+    assert written == read_by_gensim
+    assert theirs.words[1:3] == ["whole milk", "a b c"]
+    assert theirs.words_read[suffix] == [word.replace(" ", "␣") for word in theirs.words]
+
+
+@pytest.mark.parametrize("suffix", ["bin", "txt", "txt.gz"])
+def test_we_read_the_file_that_gensim_wrote(suffix, gensims, root):
+    theirs = gensims("files")
+    path = root / "tests" / "gensim_answers" / f"theirs.{suffix}"
+    assert_same(WordVectors.load(path), theirs.words, theirs.matrix)
 
 
 @pytest.mark.parametrize("word", ["york ", "a\nb", "a\tb", "a␣b", "␣ a", "\ud800"])
@@ -229,15 +238,6 @@ def test_names_with_spaces_survive(format):
     matrix = np.float32([[1, 2], [3, 4], [5, 6], [7, 8]])
     WordVectors(words, matrix).save("v", format)
     assert_same(WordVectors.load("v"), words, matrix)
-
-
-@pytest.mark.parametrize("name", ["v.bin", "v.txt"])
-def test_gensim_reads_names_with_spaces(name):
-    models = pytest.importorskip("gensim.models")
-    WordVectors(["whole milk", "tea", "a b c"], MATRIX).save(name)
-    theirs = models.KeyedVectors.load_word2vec_format(name, binary="bin" in name)
-    assert theirs.index_to_key == ["whole␣milk", "tea", "a␣b␣c"]
-    assert_array_equal(theirs.vectors, MATRIX)
 
 
 def test_a_run_saves_names_with_spaces():

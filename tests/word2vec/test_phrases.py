@@ -81,25 +81,17 @@ def test_rounds_equal_a_naive_loop(block, min_count, threshold, rng, monkeypatch
         assert (each.words_read, each.distinct_read) == (plain.words_read, plain.distinct_read)
 
 
-def word2phrase_score(
-    worda_count, wordb_count, bigram_count, len_vocab, min_count, corpus_word_count
-):
-    """gensim's own "default" has the size of its table in place of the number of words."""
-    return (bigram_count - min_count) * corpus_word_count / (worda_count * wordb_count)
-
-
-def test_pairs_and_joined_text_equal_gensims(rng):
-    gensim_phrases = pytest.importorskip("gensim.models.phrases")
-    # gensim counts the word new_york and the pair in one place, so no word here has a "_".
-    lines = [[word for word in line if "_" not in word] for line in random_lines(rng, 600)]
-    ours = read_corpus(lines, min_count=3, phrases=True, phrase_threshold=3).phrases
-    theirs = gensim_phrases.Phrases(lines, min_count=3, threshold=3, scoring=word2phrase_score)
+def test_pairs_and_joined_text_equal_gensims(gensims):
+    theirs = gensims("phrases")
+    lines = [line.split() for line in theirs.lines]
+    options = {"min_count": theirs.min_count, "phrase_threshold": theirs.threshold}
+    ours = read_corpus(lines, phrases=True, **options).phrases
 
     scores = {"_".join(pair): score for pair, score in ours.rounds[0].items()}
     assert {"new_york", "york_city", "ha_ha"} <= set(scores)
-    assert scores == pytest.approx(theirs.export_phrases(), rel=1e-4)
+    assert scores == pytest.approx(theirs.scores, rel=1e-4)
     corpus = read_corpus(lines, min_count=1, known_phrases=ours)
-    assert lines_of(corpus) == [theirs[line] for line in lines]
+    assert lines_of(corpus) == [line.split() for line in theirs.joined]
 
 
 @pytest.mark.parametrize("block", [1, 2, 3, 100])

@@ -18,22 +18,19 @@ def assert_same(ours, theirs):
     assert_allclose([x for _, x in ours], [x for _, x in theirs], rtol=1e-4)
 
 
-@pytest.mark.filterwarnings("ignore:Call to deprecated")  # gensim's own, inside cosmul
-def test_answers_equal_gensims(rng):
-    ours = WordVectors([f"w{i}" for i in range(6000)], rng.normal(size=(6000, 12)))
-    theirs = pytest.importorskip("gensim.models").KeyedVectors(12)
-    theirs.add_vectors(ours.words, ours.matrix)
-    for word, near in zip(ours.words[:40], ours.neighbours(ours.words[:40]), strict=True):
-        assert_same(near, theirs.most_similar(word))
-    question = ["w2", "w3"], ["w1"]
-    assert_same(ours.analogy("w1", "w2", "w3"), theirs.most_similar(*question))
-    assert_same(ours.analogy("w1", "w2", "w3", method="mul"), theirs.most_similar_cosmul(*question))
-    assert_same(ours.most_similar(ours["w5"]), theirs.most_similar([theirs["w5"]]))
-    assert_same(
-        ours.most_similar("w99", restrict=50), theirs.most_similar("w99", restrict_vocab=50)
-    )
-    assert ours.odd_one_out(ours.words[:5]) == theirs.doesnt_match(ours.words[:5])
-    assert ours.similarity("w1", "w2") == pytest.approx(theirs.similarity("w1", "w2"), abs=1e-6)
+def test_answers_equal_gensims(gensims):
+    theirs = gensims("queries")
+    ours = theirs.our_vectors
+    words = list(theirs.neighbours)
+    for word, near in zip(words, ours.neighbours(words), strict=True):
+        assert_same(near, theirs.neighbours[word])
+    [a], [b, c] = theirs.question["negative"], theirs.question["positive"]
+    assert_same(ours.analogy(a, b, c), theirs.by_adding)
+    assert_same(ours.analogy(a, b, c, method="mul"), theirs.by_multiplying)
+    assert_same(ours.most_similar(ours["w5"]), theirs.near_vector_of_w5)
+    assert_same(ours.most_similar("w99", restrict=50), theirs.near_w99_in_first_50)
+    assert ours.odd_one_out(ours.words[:5]) == theirs.odd_one_of_first_5
+    assert ours.similarity("w1", "w2") == pytest.approx(theirs.similarity_of_w1_and_w2, abs=1e-6)
 
 
 def test_the_cosine_keeps_its_sign_and_a_zero_vector_gives_no_nan():
