@@ -6,6 +6,7 @@ import tarfile
 import tracemalloc
 import unicodedata
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +85,9 @@ def test_one_long_line_is_read_in_bounded_memory():
     assert peak < 4 * 1_800_000 + 25e6  # the ids, and what any text needs
 
 
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("BZ2", bz2), ("xz", lzma)])
+@pytest.mark.parametrize(
+    ("suffix", "module"), [("gz", gzip), ("BZ2", bz2), ("xz", lzma), ("zst", zstd)]
+)
 def test_compressed_files(suffix, module):
     packed = module.compress(CLEAN.encode())
     assert lines_of(saved(packed, f"é b.txt.{suffix}")) == EXPECTED

@@ -4,6 +4,7 @@ import gzip
 import json
 import shutil
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,14 @@ def test_the_ids_are_those_of_the_release(options, fingerprint):
     write_corpus()
     corpus = corpus_format_1.read_corpus("in", ReadingOptions(**options), 1, None)
     assert corpus.fingerprint() == fingerprint
+
+
+def test_a_zst_file_is_left_out_as_the_release_left_it_out():
+    write_corpus()
+    Path("in/photo.jpg").unlink()
+    Path("in/photo.zst").write_bytes(zstd.compress(PROSE.encode()))
+    corpus = corpus_format_1.read_corpus("in", ReadingOptions(), 1, None)
+    assert corpus.fingerprint() == "183-89a0a602"
 
 
 def test_plain_text_has_the_ids_that_it_always_had():

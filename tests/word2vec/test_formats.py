@@ -4,6 +4,7 @@ import pickle
 import struct
 import tracemalloc
 import zipfile
+from compression import zstd
 from contextlib import suppress
 from pathlib import Path
 
@@ -69,6 +70,7 @@ def assert_same(vectors, words=WORDS, matrix=MATRIX):
 def test_every_dialect_loads_with_no_option(data):
     assert_same(load(data))
     assert_same(load(gzip.compress(Path("v").read_bytes()), "v.gz"))
+    assert_same(load(zstd.compress(Path("v").read_bytes()), "v.zst"))
     assert_same(load(data, limit=2), WORDS[:2], MATRIX[:2])
 
 
@@ -327,6 +329,7 @@ def test_a_word_cut_inside_a_character():
         ("1 100\ncat 1:0.5 7:0.25\n", "sparse index:value rows"),
         ('{"cat": [1.0, 0.5]}', "is JSON"),
         (gzip.compress(binary(), mtime=0), "add .gz to its name"),
+        (zstd.compress(binary()), "add .zst to its name"),
         (struct.pack("<14i", 793712314, 12, *[5] * 12), "a fastText model: use the .vec"),
         (struct.pack("<12i", 100, *[5] * 11), "a fastText model"),
         (b"\x80\x02cgensim.models.word2vec\nWord2Vec\n", "gensim model.*save_word2vec_format"),

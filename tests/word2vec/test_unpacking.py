@@ -104,6 +104,18 @@ def test_a_zip_with_a_damaged_list_of_files_is_refused():
             read_corpus("all.zip")
 
 
+def test_a_zip_that_is_packed_with_zstandard_is_read_unless_damaged():
+    with zipfile.ZipFile("all.zip", "w", zipfile.ZIP_ZSTANDARD) as archive:
+        for member, data in FILES.items():
+            archive.writestr(member, data)
+    assert counts_of("all.zip") == COUNTS
+    whole = Path("all.zip").read_bytes()
+    start_of_first_frame = whole.index(b"\x28\xb5\x2f\xfd")
+    Path("all.zip").write_bytes(flipped(whole, start_of_first_frame, 0))
+    with pytest.raises(InputError, match="^all.zip.* cannot be"):
+        read_corpus("all.zip")
+
+
 def test_damaged_text_does_not_pass_for_a_picture():
     text = b"some words\n" * 50_000
     with zipfile.ZipFile("all.zip", "w") as archive:
@@ -115,7 +127,7 @@ def test_damaged_text_does_not_pass_for_a_picture():
             read_corpus(source)
 
 
-@pytest.mark.parametrize("name", ["folder", "all.zip", "all.tar", "all.tar.gz"])
+@pytest.mark.parametrize("name", ["folder", "all.zip", "all.tar", "all.tar.gz", "all.tar.zst"])
 def test_packed_files_are_read_and_the_systems_own_are_not(name):
     files = {
         "a.txt.gz": gzip.compress(FILES["a.txt"]),

@@ -92,6 +92,9 @@ def _each_file(path: PathLike) -> NamedFiles:
                 part = tar.extractfile(entry) if entry.isfile() else None
                 if part and not _is_hidden(entry.name):
                     yield entry.name, part
+    elif name.lower().endswith(".zst"):  # It was not unpacked, and so was left out as no text.
+        with open(path, "rb") as file:
+            yield name, file
     else:
         with open_bytes(path) as file:
             yield name, file

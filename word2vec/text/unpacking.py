@@ -10,6 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -17,11 +18,18 @@ from typing import IO, Any
 from nplayers import InputError
 from nplayers.tools.files import PathLike
 
-OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": zstd.open}
+TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 
 # The unpackers raise these when a file is cut short or corrupt.
-DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+DAMAGE = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
 
 # macOS and Windows add these to folders and archives, and do not show them.
 _SYSTEM_NAMES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "$recycle.bin"}
@@ -45,7 +53,7 @@ def reporting_damage(name: PathLike) -> Iterator[None]:
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
-    """A file's bytes, unpacked if its name ends in .gz, .bz2 or .xz. `-` is standard input."""
+    """A file's bytes, unpacked if its name's ending is in OPENERS. `-` is standard input."""
     opener = OPENERS.get(Path(path).suffix.lower(), open)
     opened = nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb")
     with opened as file, reporting_damage(path):
@@ -82,7 +90,7 @@ def is_hidden(name: str) -> bool:
 
 
 def _unpacked(name: str, file: IO[bytes]) -> NamedFiles:
-    """This one file, unpacked if its name ends in .gz, .bz2 or .xz."""
+    """This one file, unpacked if its name's ending is in OPENERS."""
     opener = OPENERS.get(Path(name).suffix.lower())
     if opener is None:
         yield name, file

@@ -15,6 +15,7 @@ _OTHER_FORMATS = {
     rb"\x1f\x8b": "packed with gzip: add .gz to its name",
     rb"BZh\d": "packed with bzip2: add .bz2 to its name",
     rb"\xfd7zXZ": "packed with xz: add .xz to its name",
+    rb"\x28\xb5\x2f\xfd": "packed with Zstandard: add .zst to its name",
     rb"PK\x03\x04": f"a zip archive: add .zip to its name. If NumPy or PyTorch made it, {_EXPORT}",
     rb".{257}ustar|7z\xbc\xaf|Rar!": "an archive: unpack it, and name the file of vectors",
     # Early fastText models have no signature, and begin with five small 32-bit settings.

@@ -41,7 +41,7 @@ def format_for(path: PathLike, format: str | None = None) -> str:
             f"{path}: end the name in .bin, .txt or .vec (and .gz to compress), .npy or .tsv, "
             f"or give a `format`: {', '.join(FORMATS)}"
         )
-    if name.endswith((".bz2", ".xz", ".zip")):
+    if name.endswith((".bz2", ".xz", ".zst", ".zip")):
         raise InputError(f"{path}: vector files are compressed with .gz only")
     if format == "projector" and not name.endswith(".tsv"):
         raise InputError(f"{path}: end the name in .tsv for the projector")
