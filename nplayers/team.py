@@ -12,11 +12,9 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
-
-Result = TypeVar("Result")
 
 
 class Team:
@@ -25,7 +23,7 @@ class Team:
     def __init__(self, helpers: ThreadPoolExecutor) -> None:
         self.helpers = helpers
 
-    def map(self, job: Callable[..., Result], *columns: Iterable[Any]) -> list[Result]:
+    def map[Result](self, job: Callable[..., Result], *columns: Iterable[Any]) -> list[Result]:
         """As the built-in `map`. All jobs have ended before an error in any of them is raised."""
         mine, *theirs = zip(*columns, strict=True)
         # The copied context carries the caller's np.errstate to the helpers.
