@@ -8,11 +8,11 @@ CGROUP = Path("/sys/fs/cgroup")  # where Linux (cgroup v2) shows a container its
 
 
 def cores() -> int:
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    count = os.process_cpu_count() or 1
     match _limit("cpu.max"):
         case [quota, period]:
-            return min(count or 1, math.ceil(quota / period))
-    return count or 1
+            return min(count, math.ceil(quota / period))
+    return count
 
 
 def memory() -> float:
