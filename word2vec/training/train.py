@@ -66,7 +66,7 @@ def train(
         if out is not None:
             folder = stack.enter_context(closing(RunFolder(out, resume, overwrite, tensorboard)))
         plan = _plan(folder, options, start, find_tests(evaluate, test_encoding))
-        if folder and not folder.checkpoint:
+        if folder:
             folder.claim(optional_files(_has_phrases(source, plan), plan.settings.subwords))
         run, trainer = _carry_out(plan, source, texts, folder, watch)
         if folder:
