@@ -108,10 +108,11 @@ class Start:
 
 def _scale_for(matrix: Floats) -> float:
     """Brings anyone's vectors to a length that suits our rates. A power of 2 rounds nothing."""
-    length = float(np.median(np.linalg.norm(matrix[:10_000].astype(np.float64), axis=1)))
-    if not length:
-        raise InputError("most vectors of `start` are zeros")
-    return float(2.0 ** round(math.log2(USUAL_LENGTH / length)))
+    return float(2.0 ** round(math.log2(USUAL_LENGTH / _median_length(matrix))))
+
+
+def _median_length(matrix: Floats) -> float:
+    return float(np.median(np.linalg.norm(matrix[:10_000].astype(np.float64), axis=1)))
 
 
 def _guessed_counts(V: int) -> Floats:
@@ -150,6 +151,8 @@ def load(source: Source, options: dict[str, Any]) -> tuple[Start, dict[str, Any]
         )
     if not np.isfinite([vectors.matrix.min(), vectors.matrix.max()]).all():
         raise InputError("the vectors of `start` hold values that are not finite")
+    if not _median_length(vectors.matrix):
+        raise InputError("most vectors of `start` are zeros")
     lexicon = vectors.lexicon
     inherited: dict[str, Any] = {"dim": dim, "subwords": lexicon.ngrams is not None}
     if not {"tokenizer", "token_pattern", "group_by"} & options.keys():

@@ -16,6 +16,7 @@ from word2vec.training.recipes import Recipe
 from word2vec.training.run import Run
 from word2vec.training.scoring import EpochCheck, TestFiles, find_tests, load_tests
 from word2vec.training.settings import READING, Settings
+from word2vec.vectors.formats import check_words
 from word2vec.vectors.lexicon import Lexicon
 from word2vec.vectors.word_vectors import WordVectors
 
@@ -159,6 +160,8 @@ def _plan(
         start = None
         if source_of_start is not None:
             start, options = starting.load(source_of_start, options)
+            if folder:
+                check_words(start.words)
         return _Plan(Settings(**options), None, [], test_files, start)
     checkpoint = folder.checkpoint
     checked = Settings(**options)
