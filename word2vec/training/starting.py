@@ -135,8 +135,14 @@ def check_apart(source: Source, out: PathLike | None) -> None:
         return
     for folder in (Path(out), Path(out, "new-run")):
         for written in (folder, *(folder / name for name in RUN_FILES)):
-            if written.exists() and os.path.exists(source) and written.samefile(source):
+            if _is_same(written, Path(source)):
                 raise InputError(f"`start` is never changed, so name another `out` than {out}")
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    return first.absolute() == second.absolute()  # A new folder called english would hide ours.
 
 
 def load(source: Source, options: dict[str, Any]) -> tuple[Start, dict[str, Any]]:
