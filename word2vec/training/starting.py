@@ -145,8 +145,8 @@ def _is_same(first: Path, second: Path) -> bool:
     return first.absolute() == second.absolute()  # A new folder called english would hide ours.
 
 
-def load(source: Source, options: dict[str, Any]) -> tuple[Start, dict[str, Any]]:
-    """The start, and the options with what follows from it."""
+def load(source: Source, options: dict[str, Any], is_read: bool) -> tuple[Start, dict[str, Any]]:
+    """The start, and the options with what follows from it. A Corpus `is_read` already."""
     if isinstance(source, Run):
         source = source.vectors
     vectors = source if isinstance(source, WordVectors) else WordVectors.load(source)
@@ -161,14 +161,20 @@ def load(source: Source, options: dict[str, Any]) -> tuple[Start, dict[str, Any]
         raise InputError("most vectors of `start` are zeros")
     lexicon = vectors.lexicon
     inherited: dict[str, Any] = {"dim": dim, "subwords": lexicon.ngrams is not None}
-    if not {"tokenizer", "token_pattern", "group_by"} & options.keys():
+    if not (is_read or names_cutting(options)):
         if lexicon.lost_tokenizer:
             raise InputError(
                 f"`start` was trained with your own tokenizer, {lexicon.lost_tokenizer}: "
                 "give it again, or name another `tokenizer`"
             )
         inherited |= {"tokenizer": lexicon.tokenizer, "token_pattern": lexicon.token_pattern}
-    return Start(vectors.words, lexicon.phrases, vectors.matrix), inherited | options
+    given = {name: value for name, value in options.items() if value is not None}
+    return Start(vectors.words, lexicon.phrases, vectors.matrix), inherited | given
+
+
+def names_cutting(options: dict[str, Any]) -> bool:
+    """Whether the user has said how the text is cut into words."""
+    return any(options.get(name) for name in ("tokenizer", "token_pattern", "group_by"))
 
 
 def stored_start(checkpoint: Checkpoint) -> Start | None:

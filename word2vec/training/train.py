@@ -66,7 +66,8 @@ def train(
         folder = None
         if out is not None:
             folder = stack.enter_context(closing(RunFolder(out, resume, overwrite, tensorboard)))
-        plan = _plan(folder, options, start, find_tests(evaluate, test_encoding))
+        test_files = find_tests(evaluate, test_encoding)
+        plan = _plan(folder, options, start, isinstance(source, Corpus), test_files)
         if folder:
             folder.claim(optional_files(_has_phrases(source, plan), plan.settings.subwords))
         run, trainer = _carry_out(plan, source, texts, folder, watch)
@@ -153,13 +154,14 @@ def _plan(
     folder: RunFolder | None,
     options: dict[str, Any],
     source_of_start: starting.Source | None,
+    is_read: bool,
     test_files: TestFiles,
 ) -> _Plan:
     """A new run has only its options. One that is resumed takes the rest from its checkpoint."""
     if not (folder and folder.checkpoint):
         start = None
         if source_of_start is not None:
-            start, options = starting.load(source_of_start, options)
+            start, options = starting.load(source_of_start, options, is_read)
             if folder:
                 check_words(start.words)
         return _Plan(Settings(**options), None, [], test_files, start)
