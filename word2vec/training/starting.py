@@ -7,7 +7,9 @@ start as if they had already seen the earlier text. The output table is learnt a
 
 import math
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,8 @@ from nplayers.checkpoint import Checkpoint
 from nplayers.contract import Floats
 from nplayers.optimizers import Optimizer
 from nplayers.tools.files import PathLike
-from word2vec.text.corpus import BREAK, Corpus
+from word2vec.text.corpus import BREAK, Corpus, Texts
+from word2vec.text.corpus import Source as Text
 from word2vec.text.phrases import Phrases
 from word2vec.text.run_files import RUN_FILES
 from word2vec.text.vocabulary import Vocabulary
@@ -39,11 +42,27 @@ class Start:
 
     words: list[str]
     phrases: Phrases | None
+    items: bool
     matrix: Floats | None = None
+    lacks_tokenizer: bool = False  # Its items came as lists or events, and none has been named.
 
     def for_reading(self) -> dict[str, Any]:
         """More arguments for `read_corpus`."""
         return {"known_words": set(self.words), "known_phrases": self.phrases}
+
+    def checked(self, source: Text, texts: Texts) -> Text:
+        """The same source, unless it is text whose items would be respelt as if they were words."""
+        if not self.lacks_tokenizer:
+            return source
+        if texts is None and isinstance(source, Iterable) and not isinstance(source, str):
+            rest: Iterator[Any] = iter(source)
+            first = next(rest, [])
+            if not isinstance(first, str | os.PathLike):
+                return chain([first], rest)  # Token lists are kept as they are.
+        raise InputError(
+            "the vectors of `start` are of exact items: say what parts them, with `group_by`, "
+            "`tokenizer='commas'` or `tokenizer='whitespace'`"
+        )
 
     def describe(self) -> dict[str, Any]:
         return {"words": len(self.words), "phrases": self.phrases and self.phrases.as_json()}
@@ -58,7 +77,8 @@ class Start:
         # BREAK is -1, and so picks the last of these.
         ids = np.array([*new_ids, BREAK], np.int32)[corpus.ids]
         notes = [*corpus.notes, self._overlap(vocabulary)]
-        return replace(corpus, ids=ids, vocabulary=vocabulary, notes=notes)
+        items = corpus.items or self.items
+        return replace(corpus, ids=ids, vocabulary=vocabulary, notes=notes, items=items)
 
     def _check_phrases(self, corpus: Corpus) -> None:
         old_rounds = self.phrases.rounds if self.phrases else []
@@ -161,18 +181,21 @@ def load(source: Source, options: dict[str, Any], is_read: bool) -> tuple[Start,
         raise InputError("most vectors of `start` are zeros")
     lexicon = vectors.lexicon
     inherited: dict[str, Any] = {"dim": dim, "subwords": lexicon.ngrams is not None}
-    if not (is_read or names_cutting(options)):
+    start = Start(vectors.words, lexicon.phrases, lexicon.items, vectors.matrix)
+    if not (is_read or _names_cutting(options)):
         if lexicon.lost_tokenizer:
             raise InputError(
                 f"`start` was trained with your own tokenizer, {lexicon.lost_tokenizer}: "
                 "give it again, or name another `tokenizer`"
             )
         inherited |= {"tokenizer": lexicon.tokenizer, "token_pattern": lexicon.token_pattern}
+        cuts_words = lexicon.tokenizer == "words" and not lexicon.token_pattern
+        start.lacks_tokenizer = lexicon.items and cuts_words
     given = {name: value for name, value in options.items() if value is not None}
-    return Start(vectors.words, lexicon.phrases, vectors.matrix), inherited | given
+    return start, inherited | given
 
 
-def names_cutting(options: dict[str, Any]) -> bool:
+def _names_cutting(options: dict[str, Any]) -> bool:
     """Whether the user has said how the text is cut into words."""
     return any(options.get(name) for name in ("tokenizer", "token_pattern", "group_by"))
 
@@ -184,4 +207,5 @@ def stored_start(checkpoint: Checkpoint) -> Start | None:
         if about is None:
             return None
         phrases = None if about["phrases"] is None else Phrases.from_json(about["phrases"])
-        return Start(checkpoint.about["words"][: about["words"]], phrases)
+        words = checkpoint.about["words"][: about["words"]]
+        return Start(words, phrases, checkpoint.about["items"])

@@ -197,7 +197,10 @@ def _read(source: Source | Corpus, texts: Texts, plan: _Plan, reading_format: in
     if reading_format == 1 and texts is None:
         options = settings.reading_options()
         return corpus_format_1.read_corpus(source, options, settings.min_count, settings.max_vocab)
-    known = plan.start.for_reading() if plan.start else {}
+    known = {}
+    if plan.start:
+        source = plan.start.checked(source, texts)
+        known = plan.start.for_reading()
     return read_corpus(source, texts=texts, **settings.for_reading(), **known)
 
 
