@@ -64,8 +64,8 @@ class RunFolder:
 
     def claim(self, names: Sequence[str]) -> None:
         """Add files that the run turns out to need, if none of the user's is in the way."""
-        if names:
-            self.claims += names
+        if new_names := [name for name in names if name not in self.claims]:
+            self.claims += new_names
             self._check_free(self.overwrite)
 
     @property
@@ -185,13 +185,8 @@ class RunFolder:
 
         if self.behind:
             self.behind.append(CHECKPOINT)  # it must learn that they have caught up
-        # vectors.bin is the sign of a finished run, so what it needs comes before it.
-        if vectors.lexicon.phrases:
-            self.write(PHRASES, vectors.lexicon.phrases.save)
-        if vectors.lexicon.ngrams:
-            self.write(SUBWORDS, vectors.lexicon.ngrams.save)
-        self.write("vectors.bin", vectors.save)
-        self.write("vocabulary.txt", lambda path: save_words(path, vectors.words))
+        for name, writer in vector_files(vectors).items():
+            self.write(name, writer)
         self._write_unless_open("loss.csv", lambda _: self.loss_file.rewrite(trainer.history))
         # A kill before the new plot is drawn must not leave an earlier one.
         self._write_unless_open("loss.png", lambda path: path.unlink(missing_ok=True))
@@ -246,6 +241,19 @@ def optional_files(phrases: bool, subwords: bool) -> list[str]:
     """The files that a run has only with these features."""
     names = [PHRASES] if phrases else []
     return [*names, SUBWORDS] if subwords else names
+
+
+def vector_files(vectors: WordVectors) -> dict[str, Callable[[Path], None]]:
+    """The files that hold a run's vectors, in order, each with the function that writes it."""
+    writers: dict[str, Callable[[Path], None]] = {}
+    # vectors.bin is the sign of a finished run, so what it needs comes before it.
+    if vectors.lexicon.phrases:
+        writers[PHRASES] = vectors.lexicon.phrases.save
+    if vectors.lexicon.ngrams:
+        writers[SUBWORDS] = vectors.lexicon.ngrams.save
+    writers["vectors.bin"] = vectors.save
+    writers["vocabulary.txt"] = lambda path: save_words(path, vectors.words)
+    return writers
 
 
 def _checkpoint_in(folder: Path) -> Checkpoint | None:
