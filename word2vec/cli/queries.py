@@ -224,7 +224,7 @@ def odd_one_out(args: Args) -> None:
 
 
 def predict(args: Args) -> None:
-    """What a run's model predicts around a centre (skip-gram) or amid a context (CBOW)."""
+    """What a run predicts around a word or with a basket (skip-gram), or amid a context (CBOW)."""
     run = _load_run(args.run)
     for word in args.words:
         run.vectors.id_of(run.vectors.known_spelling(word))  # The model takes no unseen word.
