@@ -223,3 +223,11 @@ def test_only_the_files_that_a_checkpoint_lists_are_the_runs(run_folder):
 def test_a_run_in_format_1_adds_nothing(root):
     shutil.copytree(root / "tests/fixtures/run_format_1", "folder/run")
     assert counts_of(pack("folder", FILES | {"run/vocabulary.txt": b"red\n"})) == COUNTS
+
+
+def test_a_projector_export_adds_nothing(vectors):
+    pack("folder", FILES)
+    vectors.save("folder/export.tsv")
+    with pytest.warns(UserWarning, match="left out .*export") as warnings:
+        assert counts_of("folder") == COUNTS
+    assert len(warnings) == 2

@@ -48,12 +48,20 @@ def _walk(path: PathLike, seen: set[Identity]) -> Iterator[PathLike]:
     folder = Path(path)
     ours = names_of_run(folder)
     names = [name for name in os.listdir(folder) if name not in ours and not is_hidden(name)]
-    # An exported matrix keeps its words in a file beside it.
-    if "vocabulary.txt" in names and any(_is_matrix(folder / name) for name in names):
-        names.remove("vocabulary.txt")
-        warn(f"left out {folder / 'vocabulary.txt'}, which lists the words of a matrix beside it")
     for name in sorted(names):
-        yield from _walk(folder / name, seen)
+        if any(_is_matrix(folder / other) for other in _may_list(name, names)):
+            warn(f"left out {folder / name}, which lists the words of a matrix beside it")
+        else:
+            yield from _walk(folder / name, seen)
+
+
+def _may_list(name: str, names: list[str]) -> list[str]:
+    """The files whose words a file of this name would list, if they are exported matrices."""
+    if name == "vocabulary.txt":
+        return names
+    if name.endswith(".labels.tsv"):
+        return [name.removesuffix(".labels.tsv") + ".tsv"]
+    return []
 
 
 def _is_matrix(path: Path) -> bool:

@@ -22,6 +22,8 @@ _COUNTS = re.compile(rb"\d+ \d+\r?\n")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _NUMBER = rb"-?\d+(\.\d+)?(e[-+]\d+)?"
 _NUMBERS = re.compile(rb"%b( %b)* ?" % (_NUMBER, _NUMBER))
+# The projector's numbers have tabs between them. So have a table's, but it begins with an id.
+_PROJECTOR_ROW = re.compile(rb"-?\d+\.\d+(e[-+]\d+)?\t")
 # Item ids may be numbers too, such as 401.9, but not negative fractions or ones with an exponent.
 _SURELY_NO_ID = re.compile(rb"(^|\s)(-\d+\.\d|\d\.\d+e[-+]\d)")
 
@@ -55,6 +57,8 @@ def holds_vectors(head: bytes) -> bool:
 
 def holds_matrix(head: bytes) -> bool:
     """Whether a file that begins with these bytes holds vectors without their words."""
+    if _PROJECTOR_ROW.match(head):
+        head = head.replace(b"\t", b" ")
     return head.startswith(b"\x93NUMPY") or _are_vectors(_lines(head))
 
 
