@@ -56,7 +56,7 @@ class Start:
             return source
         if texts is None and isinstance(source, Iterable) and not isinstance(source, str):
             rest: Iterator[Any] = iter(source)
-            first = next(rest, [])
+            first: Any = next(rest, [])
             if not isinstance(first, str | os.PathLike):
                 return chain([first], rest)  # Token lists are kept as they are.
         raise InputError(
