@@ -2,7 +2,7 @@
 
     python scripts/benchmarks/parts.py CORPUS VECTORS
 
-Needs `pip install ".[peers]"`.
+Needs `pip install ".[peers]"`, and gensim as docs/performance.md describes.
 """
 
 import argparse
@@ -15,7 +15,6 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from gensim.models import Word2Vec
 from sklearn.manifold import TSNE, trustworthiness
 
 from nplayers.tools.projection import tsne
@@ -25,8 +24,9 @@ from word2vec.vectors.word_vectors import unit_length
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
 
-from benchmarks._processes import write_tokenized
+from benchmarks._processes import ask_gensim, write_tokenized
 from benchmarks._steps import seconds_a_word, zipf_corpus
+from benchmarks._timing import best_time
 
 
 def median_seconds(job: Callable[[], object], tries: int = 3) -> float:
@@ -36,8 +36,8 @@ def median_seconds(job: Callable[[], object], tries: int = 3) -> float:
 def time_reading(path: str, scratch: Path) -> None:
     tokenized = str(scratch / "text.txt")
     write_tokenized(read_corpus(path, min_count=1), Path(tokenized))
-    ours = median_seconds(lambda: read_corpus(path))
-    theirs = median_seconds(lambda: Word2Vec().build_vocab(corpus_file=tokenized))
+    ours = best_time(lambda: read_corpus(path), patience=10).seconds
+    theirs = ask_gensim("count_words", text=tokenized)
     print(
         f"count and encode: {ours:.2f} s, gensim's vocabulary {theirs:.2f} s, {theirs / ours:.2f}x"
     )

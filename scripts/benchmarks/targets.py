@@ -4,8 +4,8 @@
         --ratings ratings.csv --tests questions-words.txt msr-analogies.txt wordsim353.tsv \\
         men.txt rare-words.txt simlex999.txt
 
-Needs `pip install ".[peers]"`, Linux or macOS, and about an hour and a half of a quiet machine.
-docs/performance.md has the method.
+Needs Linux or macOS, and about an hour and a half of a quiet machine. docs/performance.md has
+the method, and says how to install gensim.
 """
 
 import argparse

@@ -2,7 +2,8 @@
 
     python scripts/benchmarks/training.py CORPUS TEST ... --ours="--model cbow" --gensim "sg=0"
 
-Needs `pip install ".[peers]"`, and Linux or macOS. targets.py has the project's own comparisons.
+Needs Linux or macOS, and gensim as docs/performance.md describes. targets.py has the project's
+own comparisons.
 """
 
 import argparse

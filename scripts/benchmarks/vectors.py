@@ -3,21 +3,25 @@
     python scripts/benchmarks/vectors.py VECTORS.bin QUESTIONS [PAIRS]
     python scripts/benchmarks/vectors.py VECTORS.bin QUESTIONS --words 1000000 --dim 300
 
-`--words` and `--dim` cut the vectors down, or fill them up with random ones.
+`--words` and `--dim` cut the vectors down, or fill them up with random ones. Needs gensim as
+docs/performance.md describes.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from subprocess import check_output
 
 import numpy as np
-from gensim.models import KeyedVectors
 
 from word2vec import WordVectors, evaluate
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
+
+from benchmarks._processes import ask_gensim, gensim_python
+from benchmarks._quality import ANALOGY_WORDS
+from benchmarks._timing import Timed, best_time
 
 MOST_NUMBERS_AS_TEXT = 20_000_000  # gensim needs minutes for many more
 
@@ -31,23 +35,8 @@ print(f"peak memory of a process that loads them: {peak_bytes / matrix_bytes:.2f
 """
 
 
-def best_time(job: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of up to five tries, as many as fit in two seconds, and the job's result."""
-    tries: list[float] = []
-    while len(tries) < 5 and sum(tries) < 2:
-        start = time.perf_counter()
-        result = job()
-        tries.append(time.perf_counter() - start)
-    return min(tries), result
-
-
-def compare(name: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[Any, Any]:
-    """Print the times of our job and gensim's, and return their results."""
-    our_seconds, our_result = best_time(ours)
-    their_seconds, their_result = best_time(theirs)
-    ratio = their_seconds / our_seconds
-    print(f"{name}: {our_seconds:.4f} s, gensim {their_seconds:.4f} s, {ratio:.2f}x", flush=True)
-    return our_result, their_result
+def report(name: str, ours: float, theirs: float) -> None:
+    print(f"{name}: {ours:.4f} s, gensim {theirs:.4f} s, {theirs / ours:.2f}x", flush=True)
 
 
 def resized(vectors: WordVectors, size: int, dim: int) -> WordVectors:
@@ -61,73 +50,55 @@ def resized(vectors: WordVectors, size: int, dim: int) -> WordVectors:
     return WordVectors(vectors.words[:size] + added_words, matrix)
 
 
-def run_python(*arguments: str) -> str:
-    return subprocess.check_output([sys.executable, *arguments], text=True)
+def compare_files(vectors: WordVectors, binary_file: str, scratch: str) -> None:
+    text_rows = MOST_NUMBERS_AS_TEXT // vectors.matrix.shape[1]
+    first_rows = WordVectors.load(binary_file, text_rows)
+    jobs = {
+        "load binary": lambda: WordVectors.load(binary_file),
+        "save binary": lambda: vectors.save(f"{scratch}/copy.bin"),
+        "save text": lambda: first_rows.save(f"{scratch}/copy.txt"),
+        "load text": lambda: WordVectors.load(f"{scratch}/copy.txt"),
+    }
+    theirs = ask_gensim("files", vectors=binary_file, scratch=scratch, text_rows=text_rows)
+    for name, job in jobs.items():
+        report(name, best_time(job).seconds, theirs[name])
+    print(f"  text files have {len(first_rows):,} rows")
 
 
-def compare_binary_files(binary_file: str) -> tuple[WordVectors, KeyedVectors]:
-    """Returns the vectors as each side loaded them."""
-    ours, theirs = compare(
-        "load binary",
-        lambda: WordVectors.load(binary_file),
-        lambda: KeyedVectors.load_word2vec_format(binary_file, binary=True),
-    )
-    compare(
-        "save binary",
-        lambda: ours.save(binary_file),
-        lambda: theirs.save_word2vec_format(binary_file, binary=True),
-    )
-    return ours, theirs
-
-
-def compare_text_files(binary_file: str, text_file: str, most_rows: int) -> None:
-    ours = WordVectors.load(binary_file, most_rows)
-    theirs = KeyedVectors.load_word2vec_format(binary_file, binary=True, limit=most_rows)
-    compare(
-        f"save text, {len(ours):,} rows",
-        lambda: ours.save(text_file),
-        lambda: theirs.save_word2vec_format(text_file),
-    )
-    compare(
-        f"load text, {len(ours):,} rows",
-        lambda: WordVectors.load(text_file),
-        lambda: KeyedVectors.load_word2vec_format(text_file),
-    )
-
-
-def compare_neighbours(ours: WordVectors, theirs: KeyedVectors) -> None:
-    query_count = 1000 if len(ours) < 200_000 else 100  # Each query reads the whole matrix.
-    words = ours.words[:query_count]
-    compare(
-        f"{len(words):,} neighbour queries at once",
-        lambda: ours.neighbours(words),
-        lambda: [theirs.most_similar(word) for word in words],
-    )
-    our_rankings, their_rankings = compare(
-        f"{len(words):,} neighbour queries one by one",
-        lambda: [ours.most_similar(word) for word in words],
-        lambda: [theirs.most_similar(word) for word in words],
-    )
+def compare_neighbours(vectors: WordVectors, binary_file: str) -> None:
+    query_count = 1000 if len(vectors) < 200_000 else 100  # Each query reads the whole matrix.
+    words = vectors.words[:query_count]
+    at_once = best_time(lambda: vectors.neighbours(words))
+    one_by_one = best_time(lambda: [vectors.most_similar(word) for word in words])
+    theirs = Timed(*ask_gensim("neighbours", vectors=binary_file, words=words))
+    report(f"{len(words):,} neighbour queries at once", at_once.seconds, theirs.seconds)
+    report(f"{len(words):,} neighbour queries one by one", one_by_one.seconds, theirs.seconds)
     agreements = 0
-    for our_ranking, their_ranking in zip(our_rankings, their_rankings, strict=True):
+    for our_ranking, their_ranking in zip(one_by_one.result, theirs.result, strict=True):
         if [word for word, _ in our_ranking] == [word for word, _ in their_ranking]:
             agreements += 1
     print(f"  the same ten neighbours in the same order for {agreements:,}")
 
 
-def compare_analogies(ours: WordVectors, theirs: KeyedVectors, questions: str) -> None:
-    our_result, (their_score, _) = compare(
-        "analogy test",
-        lambda: evaluate(ours, questions, 30_000),
-        lambda: theirs.evaluate_word_analogies(questions, 30_000),
-    )
-    print(f"  scores {our_result['score']} and {their_score}")
+def compare_analogies(vectors: WordVectors, binary_file: str, questions: str) -> None:
+    ours = best_time(lambda: evaluate(vectors, questions, ANALOGY_WORDS))
+    arguments = {"vectors": binary_file, "questions": questions, "restrict": ANALOGY_WORDS}
+    theirs = Timed(*ask_gensim("analogies", **arguments))
+    report("analogy test", ours.seconds, theirs.seconds)
+    print(f"  scores {ours.result['score']} and {theirs.result}")
 
 
-def compare_word_pairs(ours: WordVectors, theirs: KeyedVectors, pairs: str) -> None:
-    our_score = evaluate(ours, pairs)["score"]
-    _, their_spearman, _ = theirs.evaluate_word_pairs(pairs)
-    print(f"Spearman {our_score:.6f} and {their_spearman.statistic:.6f}")
+def compare_word_pairs(vectors: WordVectors, binary_file: str, pairs: str) -> None:
+    ours = evaluate(vectors, pairs)["score"]
+    theirs = ask_gensim("word_pairs", vectors=binary_file, pairs=pairs)
+    print(f"Spearman {ours:.6f} and {theirs:.6f}")
+
+
+def compare_starts(binary_file: str, word: str) -> None:
+    our_command = [sys.executable, "-m", "word2vec", "similar", binary_file, word]
+    ours = best_time(lambda: check_output(our_command))
+    theirs = best_time(lambda: check_output([gensim_python(), "-c", "import gensim"]))
+    report("`word2vec similar` against `import gensim`", ours.seconds, theirs.seconds)
 
 
 def main() -> None:
@@ -148,20 +119,17 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         binary_file = f"{scratch}/vectors.bin"
-        resized(source, size, dim).save(binary_file)
-        ours, theirs = compare_binary_files(binary_file)
-        compare_text_files(binary_file, f"{scratch}/vectors.txt", MOST_NUMBERS_AS_TEXT // dim)
-        compare_neighbours(ours, theirs)
-        compare_analogies(ours, theirs, args.questions)
+        vectors = resized(source, size, dim)
+        vectors.save(binary_file)
+        compare_files(vectors, binary_file, scratch)
+        compare_neighbours(vectors, binary_file)
+        compare_analogies(vectors, binary_file, args.questions)
         if args.pairs:
-            compare_word_pairs(ours, theirs, args.pairs)
-        compare(
-            "`word2vec similar` against `import gensim`",
-            lambda: run_python("-m", "word2vec", "similar", binary_file, ours.words[0]),
-            lambda: run_python("-c", "import gensim"),
-        )
+            compare_word_pairs(vectors, binary_file, args.pairs)
+        compare_starts(binary_file, vectors.words[0])
         if sys.platform == "linux":  # Only Linux has /proc.
-            print(run_python("-c", PEAK_MEMORY_PROGRAM, binary_file), end="")
+            command = [sys.executable, "-c", PEAK_MEMORY_PROGRAM, binary_file]
+            print(check_output(command, text=True), end="")
 
 
 if __name__ == "__main__":
