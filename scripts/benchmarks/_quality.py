@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from word2vec import WordVectors
-from word2vec.evaluation import Test
+from word2vec.evaluation import Analogies, Test, WordPairs
+from word2vec.evaluation.word_pairs import spearman
 
 ANALOGY_WORDS = 30_000  # analogies are asked and answered within the most frequent words
 HELD_OUT_FILMS = 3
@@ -23,6 +24,32 @@ def percent(test: Test, vectors: WordVectors) -> float:
     else:
         result = test.score(vectors)
     return 100 * float(result["score"] or 0)
+
+
+def words_of(test: Test) -> set[str]:
+    if isinstance(test, WordPairs):
+        return {word for pair in test.pairs for word in (pair.a, pair.b)}
+    assert isinstance(test, Analogies)
+    return {word for part in test.sections.values() for question in part for word in question}
+
+
+def percent_with_unseen(test: Test, vectors: WordVectors) -> float:
+    """As `percent`, but a word without a vector counts against the score.
+
+    Its pairs get a cosine of 0, and its analogies are wrong. Answers come from the vocabulary,
+    so only an analogy whose fourth word is not there is left out.
+    """
+    if isinstance(test, WordPairs):
+        cosines = []
+        for a, b, _ in test.pairs:
+            has_both = vectors.can_answer(a) and vectors.can_answer(b)
+            cosines.append(vectors.similarity(a, b) if has_both else 0.0)
+        ratings = [pair.rating for pair in test.pairs]
+        return 100 * (spearman(np.array(cosines), np.array(ratings)) or 0)
+    assert isinstance(test, Analogies)
+    result = test.score(vectors, len(vectors), unseen=vectors.lexicon.ngrams is not None)
+    asked = sum(question.d in vectors for part in test.sections.values() for question in part)
+    return 100 * int(result["correct"]) / asked
 
 
 def film_histories(ratings: Path) -> list[list[str]]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from word2vec import WordVectors
+from word2vec.evaluation import load_test
 
 
 @pytest.fixture
@@ -36,3 +37,11 @@ def test_a_step_can_be_timed_where_a_whole_run_would_be_refused(module, monkeypa
     monkeypatch.setattr("word2vec.training.limits.MOST_SCORES", 1)
     steps = module("_steps")
     assert steps.seconds_a_word(steps.zipf_corpus(50, 5000), 0, loss="softmax", sample=0) > 0
+
+
+def test_a_pair_with_an_unseen_word_counts_as_unrelated(module, tmp_path):
+    vectors = WordVectors(["east", "northeast", "west"], np.array([[1, 0], [1, 1], [-1, 0]]))
+    pairs = tmp_path / "pairs.tsv"
+    pairs.write_text("east\tnortheast\t3\neast\tunseen\t1\neast\twest\t2\n")
+    quality = module("_quality")
+    assert quality.percent_with_unseen(load_test(pairs), vectors) == pytest.approx(50)
