@@ -1,3 +1,4 @@
+import inspect
 import re
 import shlex
 from argparse import _SubParsersAction
@@ -22,6 +23,13 @@ def code_of(page):
     return "\n".join(re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL))
 
 
+def anchors_of(page):
+    """Each heading, as GitHub spells it in a link."""
+    prose = re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def runs_alone(page):
     """test_course.py runs the lessons, and test_gensim_page.py the recipes, which need data."""
     return code_of(page) and page.parent.name != "lessons" and page.name != "gensim.md"
@@ -35,19 +43,35 @@ def test_the_code_runs(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.stem)
 def test_links_lead_somewhere_and_commands_parse(page):
-    for link in re.findall(r"\]\(([^:)#]+)[)#]", text_of(page)):
-        assert (page.parent / link).exists(), link
+    for path, anchor in re.findall(r"\]\(([^:)#]*)(?:#([^)]*))?\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
     for block in re.findall(r"```sh\n(.*?)```", text_of(page).replace("\\\n", ""), re.DOTALL):
         for command in re.findall(r"^word2vec (.*)", block, re.MULTILINE):
             assert make_parser().parse_args(shlex.split(command, comments=True)).action
 
 
-def test_the_reference_lists_every_name_and_option():
-    python, commands = (text_of(ROOT / "docs" / name) for name in ("python.md", "commands.md"))
+def test_the_reference_lists_every_name():
+    python = text_of(ROOT / "docs" / "python.md")
     for name in (*nplayers.__all__, *word2vec.__all__):
-        assert f"`{name}" in python, name
+        assert re.search(rf"`{name}\b", python), name
+
+
+@pytest.mark.parametrize("name", ["train", "read_corpus", "evaluate", "compare", "tokenize"])
+def test_the_reference_lists_every_argument(name):
+    [listed] = re.findall(rf"^\| `{name}\((.*?)\)`", text_of(ROOT / "docs" / "python.md"), re.M)
+    parameters = inspect.signature(getattr(word2vec, name)).parameters
+    assert len([each for each in listed.split(", ") if each != "*"]) == len(parameters)
+
+
+def test_the_reference_lists_every_command_and_option():
+    commands = text_of(ROOT / "docs" / "commands.md")
+    flags = set(re.findall(r"--[\w-]+", commands))
     parsers = [make_parser()]
     for parser in parsers:
         for action in parser._actions:
-            parsers += action.choices.values() if isinstance(action, _SubParsersAction) else []
-            assert all(flag in commands for flag in action.option_strings[-1:]), action
+            if isinstance(action, _SubParsersAction):
+                parsers += action.choices.values()
+                assert not [name for name in action.choices if f"`{name}`" not in commands]
+            assert set(action.option_strings) - {"-h"} <= flags, action
