@@ -17,7 +17,7 @@ sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from s
 
 import train_ted_cbow
 
-from benchmarks._peers import PyTorchTed, TensorFlowText8
+from benchmarks._pytorch import PyTorchTed, TensorFlowText8
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 STEPS = 6

@@ -28,7 +28,7 @@ import train_cbow
 import train_skip_gram
 import train_ted_cbow
 
-from benchmarks._peers import PyTorchTed, TensorFlowText8
+from benchmarks._pytorch import PyTorchTed, TensorFlowText8
 
 STEPS_A_TURN = 500
 MOST_TED_STEPS = 2000
