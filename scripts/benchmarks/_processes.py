@@ -88,20 +88,22 @@ def train_fasttext(tokenized: Path, seed: int) -> Trained:
 def ask_gensim(job: str, **arguments: Any) -> Any:
     """The result of one of the functions in _gensim.py."""
     with tempfile.TemporaryDirectory() as scratch:
-        return json.loads(_run(_gensim_command(job, arguments, scratch)))
+        return json.loads(output_of(_gensim_command(job, arguments, scratch)))
 
 
-def gensim_python() -> str:
-    if not os.environ.get("GENSIM_PYTHON"):
-        sys.exit("error: set GENSIM_PYTHON to a Python that has gensim: see docs/performance.md")
-    return os.environ["GENSIM_PYTHON"]
+def peer_python(peer: str) -> str:
+    """gensim and TensorFlow have no build for our Python, so each has an environment of its own."""
+    variable = f"{peer.upper()}_PYTHON"
+    if not os.environ.get(variable):
+        sys.exit(f"error: set {variable} to a Python that has {peer}: see docs/performance.md")
+    return os.environ[variable]
 
 
 def _gensim_command(job: str, arguments: dict[str, Any], scratch: str) -> list[str]:
     # A list of words can be longer than a command line may be.
     file = Path(scratch, "arguments.json")
     file.write_text(json.dumps(arguments, default=str))
-    return [gensim_python(), str(Path(__file__).with_name("_gensim.py")), job, str(file)]
+    return [peer_python("gensim"), str(Path(__file__).with_name("_gensim.py")), job, str(file)]
 
 
 def write_tokenized(corpus: Corpus, path: Path) -> None:
@@ -116,13 +118,13 @@ def write_tokenized(corpus: Corpus, path: Path) -> None:
 
 def measure(command: list[str]) -> Cost:
     start = time.perf_counter()
-    peak = int(_run([sys.executable, "-S", "-c", GO_BETWEEN, *command]))
+    peak = int(output_of([sys.executable, "-S", "-c", GO_BETWEEN, *command]))
     seconds = time.perf_counter() - start
     bytes_a_unit = 1 if sys.platform == "darwin" else 1024
     return Cost(seconds, peak * bytes_a_unit / 1e6)
 
 
-def _run(command: list[str]) -> str:
+def output_of(command: list[str]) -> str:
     process = subprocess.run(command, capture_output=True, text=True)
     if process.returncode:
         sys.exit(process.stderr.strip().splitlines()[-1])

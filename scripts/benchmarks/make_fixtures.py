@@ -2,7 +2,7 @@
 
     python scripts/benchmarks/make_fixtures.py
 
-Needs `pip install tensorflow-cpu torch`.
+Needs `pip install torch`, and TensorFlow as docs/performance.md describes.
 """
 
 import sys
@@ -17,7 +17,8 @@ sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from s
 
 import train_ted_cbow
 
-from benchmarks._pytorch import PyTorchTed, TensorFlowText8
+from benchmarks._pytorch import PyTorchTed
+from benchmarks._tensorflow_process import Text8Job
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 STEPS = 6
@@ -31,11 +32,12 @@ def random_ids(rng: np.random.Generator, *shape: int) -> Ids:
     return rng.zipf(1.4, shape) % VOCAB_SIZE
 
 
-def save(name: str, before: list[Floats], after: list[Floats], **arrays: Any) -> None:
-    for i in range(len(before)):
-        arrays[f"before_{i}"] = before[i]
-        arrays[f"after_{i}"] = after[i]
-    np.savez_compressed(FOLDER / name, **arrays)
+def numbered(name: str, weights: list[Floats]) -> dict[str, Any]:
+    return {f"{name}_{i}": weight for i, weight in enumerate(weights)}
+
+
+def save(name: str, before: list[Floats], **arrays: Any) -> None:
+    np.savez_compressed(FOLDER / name, **arrays, **numbered("before", before))
 
 
 def record_tensorflow(name: str, is_cbow: bool, rng: np.random.Generator) -> None:
@@ -45,18 +47,9 @@ def record_tensorflow(name: str, is_cbow: bool, rng: np.random.Generator) -> Non
     shapes = [(VOCAB_SIZE, DIM), (VOCAB_SIZE, DIM), (VOCAB_SIZE,)]  # W_in, W_out and b_out
     before = [rng.uniform(-1, 1, shape).astype(np.float32) for shape in shapes]
 
-    peer = TensorFlowText8(before, is_cbow, candidates=8, lr=1.0)
-    steps = [peer.step_with_draw(contexts[i], target[i]) for i in range(STEPS)]
-    save(
-        name,
-        before,
-        peer.weights(),
-        contexts=contexts,
-        target=target,
-        losses=[step.loss for step in steps],
-        candidates=[step.candidates for step in steps],
-        expected_counts=[step.expected_counts for step in steps],
-    )
+    batches = list(zip(contexts, target, strict=True))
+    job = Text8Job(before, batches, is_cbow, candidates=8, lr=1.0)
+    save(name, before, contexts=contexts, target=target, **job.recorded())
 
 
 def record_pytorch(name: str, rng: np.random.Generator) -> None:
@@ -67,7 +60,8 @@ def record_pytorch(name: str, rng: np.random.Generator) -> None:
 
     peer = PyTorchTed(before, args.lr)
     losses = [peer.step(contexts[i], target[i]) for i in range(STEPS)]
-    save(name, before, peer.weights(), contexts=contexts, target=target, losses=losses)
+    after = numbered("after", peer.weights())
+    save(name, before, contexts=contexts, target=target, losses=losses, **after)
 
 
 def main() -> None:

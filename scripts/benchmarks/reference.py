@@ -2,9 +2,10 @@
 
     python scripts/benchmarks/reference.py CORPUS --steps 20000
 
-Needs `pip install tensorflow-cpu torch`. Options that are not listed here, such as --dim, go to
-the text8 scripts. Only the training loops are timed, from their second step. Ours include
-making the batches and drawing candidates; the frameworks' batches are made beforehand.
+Needs `pip install torch`, and TensorFlow as docs/performance.md describes. Options that are not
+listed here, such as --dim, go to the text8 scripts. Only the training loops are timed, from their
+second step. Ours include making the batches and drawing candidates; the frameworks' batches are
+made beforehand.
 """
 
 import argparse
@@ -18,7 +19,6 @@ from types import ModuleType
 import numpy as np
 
 from nplayers import Callback, Trainer
-from nplayers.contract import Ids
 from word2vec import CBOW
 from word2vec.cli.console import Args, Parser, guarded
 
@@ -28,7 +28,8 @@ import train_cbow
 import train_skip_gram
 import train_ted_cbow
 
-from benchmarks._pytorch import PyTorchTed, TensorFlowText8
+from benchmarks._pytorch import PyTorchTed
+from benchmarks._tensorflow_process import Text8Job
 
 STEPS_A_TURN = 500
 MOST_TED_STEPS = 2000
@@ -40,9 +41,9 @@ class TakeTurns(Callback):
     A machine's speed drifts, and short turns let both sides feel the drift alike.
     """
 
-    def __init__(self, step: Callable[[Ids, Ids], float], batches: list[tuple[Ids, Ids]]) -> None:
-        self.their_step = step
-        self.batches = batches
+    def __init__(self, take_steps: Callable[[int], list[float]], all_steps: int) -> None:
+        self.take_their_steps = take_steps
+        self.all_steps = all_steps
         self.their_losses: list[float] = []
         self.our_seconds = 0.0
         self.their_seconds = 0.0
@@ -52,7 +53,7 @@ class TakeTurns(Callback):
         if steps_done == 1:
             self._catch_up(steps_done)  # This is not timed, as a framework compiles its graph.
             self.our_turn_began = time.perf_counter()
-        elif steps_done % STEPS_A_TURN == 0 or steps_done == len(self.batches):
+        elif steps_done % STEPS_A_TURN == 0 or steps_done == self.all_steps:
             their_turn_began = time.perf_counter()
             self.our_seconds += their_turn_began - self.our_turn_began
             self._catch_up(steps_done)
@@ -60,8 +61,7 @@ class TakeTurns(Callback):
             self.their_seconds += self.our_turn_began - their_turn_began
 
     def _catch_up(self, steps_done: int) -> None:
-        for contexts, target in self.batches[len(self.their_losses) : steps_done]:
-            self.their_losses.append(self.their_step(contexts, target))
+        self.their_losses += self.take_their_steps(steps_done - len(self.their_losses))
 
 
 def time_text8(script: ModuleType, arguments: list[str], steps: int | None) -> None:
@@ -75,13 +75,14 @@ def time_text8(script: ModuleType, arguments: list[str], steps: int | None) -> N
         their_batches.append((contexts, target))
     # `params` lists a weight again for each layer that shares it.
     params = list({id(param): param for param in model.params}.values())
-    peer = TensorFlowText8(params, isinstance(model, CBOW), sampler.size, args.lr)
-    turns = TakeTurns(peer.step, their_batches)
+    job = Text8Job(params, their_batches, isinstance(model, CBOW), sampler.size, args.lr)
 
     trainer = script.make_trainer(args, model)
-    trainer.callbacks.append(turns)
     our_batches = islice(script.make_batches(args, corpus.ids, sampler, epoch=0), steps)
-    trainer.fit_stream(our_batches, eval_interval=100)
+    with job.racing() as take_steps:
+        turns = TakeTurns(take_steps, len(their_batches))
+        trainer.callbacks.append(turns)
+        trainer.fit_stream(our_batches, eval_interval=100)
 
     ours = turns.our_seconds
     theirs = turns.their_seconds
@@ -105,8 +106,13 @@ def time_ted(arguments: list[str], steps: int) -> None:
     rng = np.random.default_rng(args.seed)
     model = train_ted_cbow.make_model(args, len(corpus.vocabulary), rng)
 
-    their_batches = [(contexts[i : i + 1], target[i : i + 1]) for i in range(steps)]
-    turns = TakeTurns(PyTorchTed(model.params, args.lr).step, their_batches)
+    peer = PyTorchTed(model.params, args.lr)
+    their_batches = iter([(contexts[i : i + 1], target[i : i + 1]) for i in range(steps)])
+
+    def take_steps(count: int) -> list[float]:
+        return [peer.step(*batch) for batch in islice(their_batches, count)]
+
+    turns = TakeTurns(take_steps, steps)
 
     trainer = train_ted_cbow.make_trainer(args, model, rng)
     trainer.callbacks.append(turns)

@@ -19,7 +19,7 @@ from word2vec import WordVectors, evaluate
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))  # to import from scripts/
 
-from benchmarks._processes import ask_gensim, gensim_python
+from benchmarks._processes import ask_gensim, peer_python
 from benchmarks._quality import ANALOGY_WORDS
 from benchmarks._timing import Timed, best_time
 
@@ -97,7 +97,7 @@ def compare_word_pairs(vectors: WordVectors, binary_file: str, pairs: str) -> No
 def compare_starts(binary_file: str, word: str) -> None:
     our_command = [sys.executable, "-m", "word2vec", "similar", binary_file, word]
     ours = best_time(lambda: check_output(our_command))
-    theirs = best_time(lambda: check_output([gensim_python(), "-c", "import gensim"]))
+    theirs = best_time(lambda: check_output([peer_python("gensim"), "-c", "import gensim"]))
     report("`word2vec similar` against `import gensim`", ours.seconds, theirs.seconds)
 
 
