@@ -32,7 +32,9 @@ from word2vec.vectors.word_vectors import WordVectors
 Source = PathLike | Run | WordVectors
 
 USUAL_LENGTH = 3.0  # of the input vectors that our own training ends with
-BRAKE = 6  # what each earlier occurrence of a word adds to its sum
+# What each earlier occurrence of a word adds to its sum. It must also hold vectors that
+# `_scale_for` leaves at 0.7 of the usual length, where the same step turns a vector further.
+BRAKE = 20
 RAREST = 5  # the usual `min_count`, and so a guess at how often the last old word was seen
 
 
