@@ -149,21 +149,22 @@ class Bench:
 
     def tenfold(self) -> None:
         """Each text is repeated, so every word passes `min_count`, as a real text's rarer do."""
-        wiki = self._written("wiki tenfold", [self.words] * 10)
-        last = self._written("last tenfold", [self.words[FIRST_WORDS:]] * 10)
-        texts = self._written("short texts tenfold", self._short_texts * 10)
-        jobs = {
-            "--subwords": wiki,
-            # Otherwise the repeats would make a phrase of any two rare words that meet once.
-            f"--phrases --min-count {10 * MIN_COUNT}": wiki,
-            f"--start {shlex.quote(str(self._wiki_run))}": last,
-        }
-        print_row("Ten times the text", "Seconds", "MB", header=True)
-        for options, text in jobs.items():
-            seconds, megabytes, _ = self._train(text, options)
-            print_row(options.split()[0], f"{seconds:.1f}", f"{megabytes:.0f}")
-        seconds, megabytes = self._embed_command(texts)
-        print_row("embed", f"{seconds:.1f}", f"{megabytes:.0f}")
+        print_row("", "Times the text", "Seconds", "MB", header=True)
+        for times in (1, 10):
+            wiki = self._written("wiki repeated", [self.words] * times)
+            last = self._written("last repeated", [self.words[FIRST_WORDS:]] * times)
+            texts = self._written(f"short texts {times}", self._short_texts * times)
+            jobs = {
+                "--subwords": wiki,
+                # Otherwise the repeats would make a phrase of any two rare words that meet once.
+                f"--phrases --min-count {times * MIN_COUNT}": wiki,
+                f"--start {shlex.quote(str(self._wiki_run))}": last,
+            }
+            for options, text in jobs.items():
+                seconds, megabytes, _ = self._train(text, options)
+                print_row(options.split()[0], times, f"{seconds:.1f}", f"{megabytes:.0f}")
+            seconds, megabytes = self._embed_command(texts)
+            print_row("embed", times, f"{seconds:.1f}", f"{megabytes:.0f}")
 
     def _train(self, text: Path, options: str, seed: int = 1) -> processes.Trained:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))  # queries may still read the run's files
