@@ -28,9 +28,11 @@ def _rows(text: OpenedText, layout: Layout) -> Iterator[list[str]]:
         for _ in range(layout.title_rows):
             next(filled)
         for row in reader:
+            # An empty row has its delimiters. As in pandas, a line without them is no row.
+            is_blank_line = len(row) <= 1 < width and not is_filled(row)
             if len(row) != width:
                 row = _fitted(row, layout)
-            if row != header:  # Files that were joined into one repeat it.
+            if row != header and not is_blank_line:  # Files that were joined repeat the header.
                 yield row
             last_line = reader.line_num
     except csv.Error as error:
